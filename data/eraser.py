@@ -1,0 +1,126 @@
+"""Reads a single-document dataset in ERASER's layout, from its folder or its archive."""
+
+import json
+import re
+import tarfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..errors import WordshapError
+from .decoding import decode
+from .document import Example
+from .words import Span
+
+SPLITS = ("train", "val", "test")
+MAX_UNPACKED_BYTES = 1_000_000_000
+_LABELS = {"neg": "negative", "pos": "positive"}
+_TOKEN = re.compile(r"\S+")
+
+
+def read_eraser(path: Path, split: str | None = None) -> list[Example]:
+    """The examples of one split, or of all, with the dataset's own tokens and lines."""
+    files = _folder_files(path) if path.is_dir() else _archive_files(path)
+    present = [name for name in SPLITS if f"{name}.jsonl" in files]
+    if not present:
+        raise WordshapError(
+            f"{path.name} is not in ERASER's layout: it has no train, val or test.jsonl."
+        )
+    if split is not None and split not in present:
+        raise WordshapError(f"{path.name} has no {split!r} split, only {', '.join(present)}.")
+    examples = []
+    for name in [split] if split else present:
+        for number, line in enumerate(decode(files[f"{name}.jsonl"], name).split("\n"), start=1):
+            if not line.strip():
+                continue
+            try:
+                examples.append(_example(json.loads(line), files, name))
+            except (ValueError, KeyError, TypeError, AttributeError) as error:
+                cause = f"the field {error} is missing" if isinstance(error, KeyError) else error
+                raise WordshapError(f"{path.name}, {name}.jsonl line {number}: {cause}.") from error
+    return examples
+
+
+def _key(path: PurePosixPath | Path) -> str | None:
+    """A file's name in the layout, however deep the dataset's folder lies."""
+    if path.parent.name == "docs":
+        return f"docs/{path.name}"
+    return path.name if path.suffix == ".jsonl" and path.stem in SPLITS else None
+
+
+def _add(files: dict[str, bytes], key: str, content: bytes, source: Path) -> None:
+    if key in files:
+        raise WordshapError(f"{source.name} holds more than one {key}: name a single dataset.")
+    files[key] = content
+
+
+def eraser_files(folder: Path) -> list[Path]:
+    """The dataset's files in its folder, or in the folder that it was unpacked into."""
+    patterns = ("*.jsonl", "docs/*", "*/*.jsonl", "*/docs/*")
+    return [p for pattern in patterns for p in folder.glob(pattern) if _key(p) and p.is_file()]
+
+
+def _folder_files(folder: Path) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for path in eraser_files(folder):
+        _add(files, str(_key(path)), path.read_bytes(), folder)
+    return files
+
+
+def _archive_files(path: Path) -> dict[str, bytes]:
+    """Members are read into memory, never extracted, so none can land outside a folder."""
+    files: dict[str, bytes] = {}
+    unpacked = 0
+    try:
+        with tarfile.open(path) as archive:
+            for member in archive:
+                unpacked += member.size + tarfile.BLOCKSIZE
+                if unpacked > MAX_UNPACKED_BYTES:
+                    raise WordshapError(f"{path.name} unpacks to more than the limit of 1 GB.")
+                key = _key(PurePosixPath(member.name))
+                if key and member.isfile() and (content := archive.extractfile(member)):
+                    _add(files, key, content.read(), path)
+    except (tarfile.TarError, EOFError, OSError, zlib.error) as error:
+        raise WordshapError(f"{path.name} is damaged, or is not a tar archive.") from error
+    return files
+
+
+def _example(record: dict[str, Any], files: Mapping[str, bytes], split: str) -> Example:
+    evidences = [evidence for group in record.get("evidences") or [] for evidence in group]
+    named = set(record.get("docids") or []) | {evidence["docid"] for evidence in evidences}
+    if len(named) > 1:
+        raise ValueError("it refers to several documents, and only one an example is supported")
+    docid = named.pop() if named else record["annotation_id"]
+    if f"docs/{docid}" not in files:
+        raise ValueError(f"docs/{docid} is missing")
+    text = decode(files[f"docs/{docid}"], docid)
+    spans, sentences = _tokens_and_lines(text)
+    if not spans:
+        raise ValueError(f"docs/{docid} is empty")
+    rationale = [False] * len(spans)
+    for evidence in evidences:
+        start, stop = evidence["start_token"], evidence["end_token"]
+        if not 0 <= start <= stop <= len(spans):
+            raise ValueError(f"the evidence at tokens {start} to {stop} lies outside {docid}")
+        rationale[start:stop] = [True] * (stop - start)
+    label = str(record["classification"])
+    return Example(
+        text,
+        tuple(spans),
+        tuple(sentences),
+        id=str(record["annotation_id"]),
+        label=_LABELS.get(label.lower(), label),
+        rationale=tuple(rationale) if any(rationale) else None,
+        split=split,
+    )
+
+
+def _tokens_and_lines(text: str) -> tuple[list[Span], list[Span]]:
+    spans: list[Span] = []
+    sentences = []
+    for line in re.finditer(r"[^\r\n]+", text):
+        if tokens := [token.span() for token in _TOKEN.finditer(text, *line.span())]:
+            sentences.append((len(spans), len(spans) + len(tokens)))
+            spans += tokens
+    return spans, sentences

@@ -1,0 +1,107 @@
+"""Reads the cells of CSV, TSV, xlsx and JSON Lines files as text."""
+
+import csv
+import io
+import json
+import zipfile
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from ..errors import WordshapError
+from .decoding import decode
+from .document import MAX_CHARACTERS
+from .eraser import MAX_UNPACKED_BYTES
+
+Row = tuple[int, list[str]]
+"""A row's number as the user's editor shows it, and its cells."""
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl")
+HEADER_SEARCH_ROWS = 30
+
+
+def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[list[Row]]:
+    """The rows that are not empty, for each sheet or separator that could be the table."""
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        tables = _sheets(path)
+    elif suffix == ".jsonl":
+        tables = iter([_json_lines(decode(path.read_bytes(), path.name), path.name)])
+    else:
+        tables = _separated(decode(path.read_bytes(), path.name), path.name, is_header)
+    for rows in tables:
+        yield [(number, cells) for number, cells in rows if any(cell.strip() for cell in cells)]
+
+
+def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> Iterator[list[Row]]:
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
+    lines = list(io.StringIO(text, newline=""))
+    early = list(islice(((i, x) for i, x in enumerate(lines) if x.strip()), HEADER_SEARCH_ROWS))
+    # The separator is the one that cuts a header into the most columns.
+    headers = [
+        (len(cells), -index, separator)
+        for separator in ",;\t|"
+        for index, line in early
+        if is_header(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+    ]
+    if not headers:
+        return
+    _, above, separator = max(headers, key=lambda header: header[:2])
+    try:
+        yield _rows(lines, -above, name, separator, csv.QUOTE_MINIMAL)
+    except WordshapError:
+        if separator != "\t":
+            raise
+        # Tab-separated files often have no quoting rule, and quotes are then plain text.
+        yield _rows(lines, -above, name, separator, csv.QUOTE_NONE)
+
+
+def _rows(lines: list[str], first: int, name: str, separator: str, quoting: int) -> list[Row]:
+    reader = csv.reader(
+        lines[first:],
+        delimiter=separator,
+        quoting=quoting,  # type: ignore[arg-type]
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows: list[Row] = []
+    try:
+        for number, cells in enumerate(reader, start=first + 1):
+            rows.append((number, cells))
+    except csv.Error as error:
+        raise WordshapError(
+            f"{name}, row {first + len(rows) + 1} cannot be read ({error}). Check its quotes."
+        ) from error
+    return rows
+
+
+def _json_lines(text: str, name: str) -> list[Row]:
+    records = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            records.append((number, dict(json.loads(line).items())))
+        except (ValueError, AttributeError) as error:
+            raise WordshapError(f"{name}, line {number} is not a JSON object.") from error
+    keys = list(dict.fromkeys(key for _, record in records for key in record))
+    return [(0, keys)] + [(n, [_cell(record.get(key)) for key in keys]) for n, record in records]
+
+
+def _sheets(path: Path) -> Iterator[list[Row]]:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise WordshapError(f"{path.name} unpacks to more than the limit of 1 GB.")
+        book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some writers record a wrong size
+            rows = enumerate(sheet.iter_rows(values_only=True), start=1)
+            yield [(number, [_cell(value) for value in row]) for number, row in rows]
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+        raise WordshapError(f"{path.name} is damaged, or is not an xlsx workbook.") from error
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else str(value)

@@ -1,0 +1,2 @@
+class WordshapError(Exception):
+    """A failure that the user can mend. The message says how, in plain text."""
