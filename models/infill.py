@@ -1,0 +1,63 @@
+"""A masked language model that guesses absent words."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import torch
+
+from ..data import eraser_form
+from .hub import locate
+from .pretrained import load_pretrained
+from .settings import BERT_TINY
+from .tokens import BATCH_TOKENS, DEVICE
+
+_WINDOW_WORDS = 120
+_TOKENS_A_WORD = 4
+
+
+class Filler:
+    def __init__(self) -> None:
+        folder = locate(BERT_TINY)
+        self.revision = folder.name  # the Hub's cache names a snapshot by its commit
+        self.network, tokenizer, _ = load_pretrained(BERT_TINY, folder, "AutoModelForMaskedLM")
+        self.network.to(DEVICE)
+        self.tokenizer = tokenizer.backend_tokenizer
+        self.mask_id = tokenizer.mask_token_id
+        self.tokenizer.encode_special_tokens = True
+        self.frame = [tokenizer.cls_token_id], [tokenizer.sep_token_id]
+        whole = sorted((i, word) for word, i in tokenizer.get_vocab().items() if word.isalpha())
+        self.choices = torch.tensor([i for i, _ in whole], device=DEVICE)
+        self.words = np.array([word for _, word in whole], dtype=object)
+
+    def guesses(self, words: Sequence[str], present: np.ndarray) -> np.ndarray:
+        """The likeliest word at each absent position, coalitions x words."""
+        starts = range(0, len(words), _WINDOW_WORDS)
+        windows = [slice(start, start + _WINDOW_WORDS) for start in starts]
+        return np.hstack([self._window(words[window], present[:, window]) for window in windows])
+
+    def _window(self, words: Sequence[str], present: np.ndarray) -> np.ndarray:
+        encodings = [self.tokenizer.encode(eraser_form(w), add_special_tokens=False) for w in words]
+        pieces = [encoding.ids[:_TOKENS_A_WORD] for encoding in encodings]
+        guesses = np.full(present.shape, "", dtype=object)
+        size = max(BATCH_TOKENS // len(words), 1)
+        for start in range(0, len(present), size):
+            batch = present[start : start + size]
+            rows = [self._row(pieces, coalition) for coalition in batch]
+            ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(DEVICE)
+            with torch.inference_mode():
+                states = self.network.bert(ids, attention_mask=ids != 0).last_hidden_state
+                logits = self.network.cls(states[ids == self.mask_id])
+                best = logits[:, self.choices].argmax(dim=1).cpu().numpy()
+            guesses[start : start + size][~batch] = self.words[best]
+        return guesses
+
+    def _row(self, pieces: list[list[int]], present: np.ndarray) -> torch.Tensor:
+        """One mask token stands for a whole absent word."""
+        parts = (ids if kept else [self.mask_id] for ids, kept in zip(pieces, present, strict=True))
+        return torch.tensor([*self.frame[0], *(i for ids in parts for i in ids), *self.frame[1]])
+
+
+@cache
+def load_filler() -> Filler:
+    return Filler()

@@ -1,0 +1,31 @@
+"""Loads a transformers model and its tokenizer from a folder, running none of the folder's code."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from ..errors import WordshapError
+
+
+def load_pretrained(
+    name: str, folder: Path, auto_class: str = "AutoModelForSequenceClassification", **config: Any
+) -> tuple[Any, Any, bool]:
+    """The network, its tokenizer, and whether the folder lacked any of the network's weights."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+    try:
+        network, report = getattr(transformers, auto_class).from_pretrained(
+            folder, dtype=torch.float32, output_loading_info=True, **safely, **config
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
+    except Exception as error:  # transformers, tokenizers and safetensors share no error class
+        cause = str(error).strip().partition("\n")[0]
+        raise WordshapError(f"The model {name} could not be loaded: {cause}") from error
+    if not tokenizer.is_fast:
+        raise WordshapError(f"The tokenizer of {name} cannot say which word a token comes from.")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise WordshapError(f"The model {name} has no tokenizer files.")
+    return network, tokenizer, bool(report["missing_keys"])

@@ -1,0 +1,1 @@
+"""Training: recipes, courses, a resumable loop, and calibration."""

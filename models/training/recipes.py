@@ -1,0 +1,63 @@
+"""The settings of each shipped model, all chosen on validation data."""
+
+from dataclasses import dataclass, replace
+
+from ..registry import DEFAULT_MODEL, LABELS_ONLY, PAIRS
+from ..settings import DISTILBERT_SST2, BertSettings, RationaleSettings
+
+
+@dataclass(frozen=True)
+class Recipe:
+    description: str
+    settings: BertSettings | RationaleSettings
+    dataset: str = ""
+    """The stored dataset that it trains on, unless another is named."""
+
+
+_MOVIES_BERT = BertSettings(
+    by_sentence=True,
+    respell=True,
+    teacher=DISTILBERT_SST2,
+    tune_teacher=True,
+    rationale_weight=1.0,
+    text_scale=6.0,
+    dropout=0.0,
+    epochs=4,
+    batch_size=4,
+    learning_rate=8e-4,
+)
+_PAIR = RationaleSettings(embeddings_from=DISTILBERT_SST2)
+_BODIES = {
+    "cnn": _PAIR,
+    "lstm": replace(_PAIR, body="lstm", hidden_size=32),
+    "transformer": replace(_PAIR, body="transformer", hidden_size=64, learning_rate=1e-3),
+}
+
+
+def pair(
+    names: tuple[str, ...], settings: RationaleSettings, dataset: str = ""
+) -> dict[str, Recipe]:
+    body = {"transformer": "Transformer"}.get(settings.body, settings.body.upper())
+    return {
+        names[0]: Recipe(f"{body} rationale network, trained to keep few words", settings, dataset),
+        names[1]: Recipe(
+            f"Its {body} twin, trained without the penalties", settings.twin(), dataset
+        ),
+    }
+
+
+RECIPES = {
+    DEFAULT_MODEL: Recipe("Small BERT for reviews and sentences", _MOVIES_BERT, "movies"),
+    LABELS_ONLY: Recipe(
+        "movies-bert without human rationales",
+        replace(_MOVIES_BERT, tune_teacher=False, rationale_weight=0.0),
+        "movies",
+    ),
+    "tweets-bert": Recipe(
+        "Small BERT for tweets, in three classes",
+        BertSettings(respell=True, epochs=4, batch_size=64, learning_rate=3e-4),
+        "tweets",
+    ),
+}
+for _body, _names in PAIRS.items():
+    RECIPES |= pair(_names, _BODIES[_body], "movies")
