@@ -1,0 +1,42 @@
+"""Which words drove a text classifier's decision? Importing this loads neither torch nor shap."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import WordshapError
+
+if TYPE_CHECKING:
+    from .data import Example, load_dataset
+    from .evaluation import evaluate
+    from .explainers import Explanation, explain
+    from .models import FunctionClassifier, load_model
+
+_HOMES = {
+    "Example": "data",
+    "Explanation": "explainers",
+    "FunctionClassifier": "models",
+    "evaluate": "evaluation",
+    "explain": "explainers",
+    "load_dataset": "data",
+    "load_model": "models",
+}
+__all__ = [
+    "Example",
+    "Explanation",
+    "FunctionClassifier",
+    "WordshapError",
+    "evaluate",
+    "explain",
+    "load_dataset",
+    "load_model",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wordshap' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

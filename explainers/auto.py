@@ -1,0 +1,148 @@
+"""The default method: Shapley values segment by segment, exact where that is cheap."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from ..errors import WordshapError
+from ..options import MAX_BUDGET, Options
+from .estimate import Estimate, Interaction, Preview
+from .game import Game
+from .owen import Contexts
+from .readout import Readout
+from .sampling import Sample
+from .threads import one_blas_thread
+
+MAX_WORD_EVALUATIONS = 100_000_000
+# Without a budget, a segment's pairs of evaluations stay within these and within its share of work.
+_LEAST_PAIRS, _MOST_PAIRS = 64, 2_048
+_MULTIPLICATIONS = 3.2e11
+_ENUMERATED_PAIRS = 1_024
+_SLOW_MODEL = 5e6  # multiplications a token
+# In a text of several segments each one decides alone when to stop, so that editing one leaves
+# the others' evaluations as they were. It may be this much rougher than a text of its own, and
+# values below this many log-odds are not chased.
+_SEGMENT_SLACK, _NEGLIGIBLE = 2.0, 0.1
+_KEPT_CELLS = 20_000_000
+_INTERACTIONS, _MOST_INTERACTING = 5, 128
+
+Plan = list[tuple[Sample, np.ndarray]]
+
+
+def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+    if (options.budget or 0) * game.reading.words_read > MAX_WORD_EVALUATIONS:
+        most = MAX_WORD_EVALUATIONS // game.reading.words_read
+        raise WordshapError(f"On a text of this length the budget can be {most:,} at most.")
+    ends = game.ends()
+    guide_scale = "probability" if len(game.parts) == 1 else "log-odds"
+    careful = game.model.cost * game.removal.draws >= _SLOW_MODEL
+    samples = [
+        Sample(part, Readout(top, guide_scale, readout.multi_label), options.seed, careful)
+        for part, top in zip(game.parts, ends[:, 1].argmax(axis=1).tolist(), strict=True)
+    ]
+    contexts = Contexts(ends, readout, options.seed)
+    game.expected = options.budget or 2 * _most_pairs(game, samples[0], options.tolerance)
+    with one_blas_thread():
+        while plan := _plan(game, samples, options):
+            if samples[0].pairs:
+                preview(lambda: _estimate(samples, contexts, interactions=False))
+            played = game.play([(sample.part, np.vstack([new, ~new])) for sample, new in plan])
+            for (sample, new), scores in zip(plan, played, strict=True):
+                sample.add(new, scores)
+                _spare_memory(sample, len(samples))
+        return _estimate(samples, contexts, options.interactions)
+
+
+def _plan(game: Game, samples: Sequence[Sample], options: Options) -> Plan:
+    """The next round's coalitions; none when the work is done."""
+    while unfinished := [s for s in samples if not (s.is_exact or s.exhausted)]:
+        if options.budget is None:
+            plan = _to_tolerance(game, unfinished, options.tolerance)
+        else:
+            plan = _within_budget(game, unfinished, options.budget)
+        if not plan or any(len(new) for _, new in plan):
+            return [(sample, new) for sample, new in plan if len(new)]
+    return []
+
+
+def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Plan:
+    plan, alone = [], len(game.parts) == 1
+    for sample in samples:
+        allowed = tolerance**2 * sample.squared_size
+        if not alone:
+            unit = game.model.calibration.factor(len(sample.part.segment.words))
+            floor = sample.part.size * (_NEGLIGIBLE / unit) ** 2
+            allowed = _SEGMENT_SLACK**2 * (allowed + tolerance**2 * floor)
+        room = _most_pairs(game, sample, tolerance) - sample.pairs
+        # A flat first sample proves little: the words that matter may not have met yet.
+        unsure = sample.squared_error > allowed or (alone and sample.pairs < _LEAST_PAIRS)
+        if room > 0 and unsure:
+            short = alone and sample.all_pairs <= _ENUMERATED_PAIRS
+            plan.append((sample, sample.next_pairs(room, enumerate_all=short)))
+            _spare_memory(sample, len(game.parts))
+    return plan
+
+
+def _most_pairs(game: Game, sample: Sample, tolerance: float) -> int:
+    cost = 2 * max(game.model.cost, 1) * game.removal.draws * len(sample.part.segment.words)
+    usual = min(max(_MULTIPLICATIONS / cost, _LEAST_PAIRS), _MOST_PAIRS)
+    pairs = usual * max(Options.tolerance / tolerance, 1) ** 2
+    return int(
+        min(pairs, MAX_BUDGET / 2, MAX_WORD_EVALUATIONS / 10 / len(sample.part.segment.words))
+    )
+
+
+def _within_budget(game: Game, samples: Sequence[Sample], budget: int) -> Plan:
+    """Spend on the segments where a word's worth of evaluation removes the most error."""
+    words = [len(sample.part.segment.words) for sample in samples]
+    left = round((budget - game.evaluations) * game.reading.words_read) // 2  # pairs x words
+    if not samples[0].pairs:
+        everything = sum(s.all_pairs * n for s, n in zip(samples, words, strict=True)) <= left
+        return [(s, s.next_pairs(left if everything else budget // 2, everything)) for s in samples]
+    gains = np.array([s.squared_error / (s.pairs * n) for s, n in zip(samples, words, strict=True)])
+    affordable = np.array(words) <= left
+    order = np.argsort(-gains, kind="stable")
+    worthwhile = affordable & (gains >= gains[affordable].max(initial=0) / 4)
+    plan = []
+    for index in compress(order, worthwhile[order]):
+        if room := left // words[index]:
+            plan.append((samples[index], new := samples[index].next_pairs(room)))
+            left -= len(new) * words[index]
+            _spare_memory(samples[index], len(game.parts))
+    return plan
+
+
+def _spare_memory(sample: Sample, segments: int) -> None:
+    if segments > 1 and segments * sample.pairs**2 > _KEPT_CELLS:
+        sample.release()
+
+
+def _estimate(samples: Sequence[Sample], contexts: Contexts, interactions: bool) -> Estimate:
+    values, variances, found = [], [], []
+    for index, sample in enumerate(samples):
+        worth = contexts.worth(index, sample.part.weight * sample.scores)
+        groups, variance = sample.values(worth)
+        if groups.shape[1] > 1:
+            variance = variance + groups.var(axis=1, ddof=1) / groups.shape[1]
+        values.append(groups.mean(axis=1))
+        variances.append(variance)
+        if interactions and 2 <= sample.part.size <= _MOST_INTERACTING:
+            found += _strongest(sample.interactions(worth.mean(axis=2)), sample.part.players.start)
+        _spare_memory(sample, len(samples))
+    return Estimate(
+        np.concatenate(values),
+        np.sqrt(np.concatenate(variances)),
+        "owen" if contexts.matter and len(samples) < sum(map(len, values)) else "shapley",
+        tuple(sorted(found, key=lambda pair: -abs(pair.value))[:_INTERACTIONS]),
+    )
+
+
+def _strongest(pairs: np.ndarray, offset: int) -> list[Interaction]:
+    first, second = np.triu_indices(len(pairs), 1)
+    order = np.argsort(-np.abs(pairs[first, second]), kind="stable")[:_INTERACTIONS]
+    return [
+        Interaction(offset + int(i), offset + int(j), float(pairs[i, j]))
+        for i, j in zip(first[order], second[order], strict=True)
+        if pairs[i, j]
+    ]

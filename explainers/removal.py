@@ -1,0 +1,100 @@
+"""The rules for what a model sees in place of an absent word."""
+
+import zlib
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ..data import as_document, read_sample
+from ..models import Classifier, Row, Segment
+
+
+class Removal:
+    """Deletes absent words. Subclasses put something in their place."""
+
+    name = "delete"
+    draws = 1
+    """Inputs for each coalition; their logits are averaged."""
+
+    def __init__(self, model: Classifier) -> None:
+        self.model = model
+
+    def identity(self) -> object:
+        """All that decides the rule's inputs, for cache keys."""
+        return self.name
+
+    def rows(self, segment: Segment, present: np.ndarray) -> Sequence[Row]:
+        """``draws`` model inputs for each row of ``present``."""
+        own = np.array(segment.words, dtype=object)
+        texts = np.where(present[:, None], own, self._substitutes(segment, present))
+        return [self.model.edited(segment, words) for words in texts.reshape(-1, len(own)).tolist()]
+
+    def _substitutes(self, segment: Segment, present: np.ndarray) -> np.ndarray:
+        """Words that broadcast to coalitions x draws x words."""
+        return np.array("", dtype=object)
+
+
+class Mask(Removal):
+    name = "mask"
+
+    def rows(self, segment: Segment, present: np.ndarray) -> Sequence[Row]:
+        return self.model.masked(segment, present)
+
+
+class Replace(Removal):
+    """TransSHAP's rule: an absent word gives way to a word drawn from background texts."""
+
+    name = "replace"
+    draws = 8
+
+    def __init__(self, model: Classifier, background: Sequence[str] | None, seed: int) -> None:
+        super().__init__(model)
+        self.words = _background_words(tuple(background) if background else None)
+        self.seed = seed
+
+    def identity(self) -> object:
+        return self.name, self.seed, self.words.tolist()
+
+    def _substitutes(self, segment: Segment, present: np.ndarray) -> np.ndarray:
+        # The same draws serve every coalition, so that the game is a fixed function.
+        rng = np.random.default_rng([self.seed, zlib.crc32(segment.identity())])
+        return rng.choice(self.words, (self.draws, len(segment.words)))
+
+
+class Infill(Removal):
+    """A masked language model guesses the absent words from those that are present."""
+
+    name = "infill"
+
+    def __init__(self, model: Classifier) -> None:
+        from ..models.infill import load_filler
+
+        super().__init__(model)
+        self.filler = load_filler()
+
+    def identity(self) -> object:
+        return self.name, self.filler.revision
+
+    def _substitutes(self, segment: Segment, present: np.ndarray) -> np.ndarray:
+        return self.filler.guesses(segment.words, present)[:, None]
+
+
+def removal_rule(
+    name: str, model: Classifier, background: Sequence[str] | None = None, seed: int = 0
+) -> Removal:
+    if name == "replace":
+        return Replace(model, background, seed)
+    if name == "infill":
+        return Infill(model)
+    return Mask(model) if name == "mask" and model.can_mask else Removal(model)
+
+
+@cache
+def _sample_words() -> list[str]:
+    return [word for review in read_sample() for word in review.words]
+
+
+def _background_words(texts: tuple[str, ...] | None) -> np.ndarray:
+    words = [w for text in texts for w in as_document(text).words] if texts else _sample_words()
+    return np.array(words, dtype=object)

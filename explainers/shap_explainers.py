@@ -1,0 +1,84 @@
+"""shap's Partition, Kernel and Permutation explainers, playing our game."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from threading import Lock
+
+import numpy as np
+import shap
+
+from ..options import Options
+from .estimate import Estimate, Preview, whole_text_budget
+from .game import Game
+from .readout import Readout
+
+_global_random = Lock()
+
+
+def partition(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+    budget = whole_text_budget(game, options, default=500, least=4)
+    if game.size == 1:
+        return Estimate(np.diff(readout(game(np.array([[False], [True]])))), kind="owen")
+    names = tuple(game.document.passage(*unit) for unit in game.units[: game.size])
+    masker = _Masker(game.size, _clustering(names))
+    with _seeded(options.seed):
+        explainer = shap.PartitionExplainer(lambda rows: readout(game(rows)), masker)
+        # shap evaluates in twos, and would pass an odd budget by one.
+        result = explainer(np.ones((1, game.size)), max_evals=budget // 2 * 2, silent=True)
+    return Estimate(result.values[0], kind="owen")
+
+
+def kernel(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+    # Below two evaluations a word, its paired samples leave the regression undetermined.
+    least = min(2 * game.size + 2, 2**game.size)
+    budget = whole_text_budget(game, options, default=2 * game.size + 2048, least=least)
+    with _seeded(options.seed), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Linear regression equation is singular")
+        nothing = np.zeros((1, game.size))
+        explainer = shap.KernelExplainer(lambda rows: readout(game(rows)), nothing)
+        # By default it would keep ten words and zero the rest.
+        values = explainer.shap_values(nothing + 1, nsamples=budget - 2, l1_reg=False, silent=True)
+    return Estimate(values[0], kind="shapley")
+
+
+def permutation(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+    walk = 2 * game.size + 1  # one order of the words, forwards and backwards
+    budget = whole_text_budget(game, options, default=max(2048, walk), least=walk)
+    with _seeded(options.seed):
+        explainer = shap.PermutationExplainer(lambda rows: readout(game(rows)), _Masker(game.size))
+        result = explainer(np.ones((1, game.size)), max_evals=budget, batch_size=walk, silent=True)
+    return Estimate(result.values[0], kind="shapley")
+
+
+class _Masker(shap.maskers.Masker):
+    """Hands shap's mask to the game as it is. shap's Text masker would tokenise it again."""
+
+    immutable_outputs = True
+
+    def __init__(self, players: int, clustering: np.ndarray | None = None) -> None:
+        self.shape, self.clustering = (1, players), clustering
+
+    def __call__(self, mask: np.ndarray, row: np.ndarray) -> tuple[np.ndarray]:
+        return (mask[None].copy(),)
+
+
+@lru_cache(maxsize=16)
+def _clustering(units: tuple[str, ...]) -> np.ndarray:
+    """shap's own tree of a text, over our units."""
+    text = " ".join(re.sub(r"\s", "_", unit) for unit in units)
+    return np.asarray(shap.maskers.Text(" ").clustering(text))
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """shap draws from NumPy's global generator, which is put back afterwards."""
+    with _global_random:
+        state = np.random.get_state()
+        np.random.seed(seed)
+        try:
+            yield
+        finally:
+            np.random.set_state(state)
