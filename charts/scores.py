@@ -1,0 +1,92 @@
+"""Charts of several models' scores. Each takes ``summarize``'s tables, by model."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from . import style
+
+# A body keeps one colour and symbol; a zero_intrinsic or labels-only model is dashed and hollow.
+_LOOKS = {
+    "movies": ("#56b4e9", "circle"),
+    "cnn": ("#b8a000", "square"),
+    "lstm": ("#9467bd", "diamond"),
+    "transformer": ("#a0522d", "triangle-up"),
+}
+
+
+def _look(model: str) -> tuple[str, str, str]:
+    colour, symbol = _LOOKS.get(model.partition("-")[0], (style.NEUTRAL, "circle"))
+    control = model.endswith(("zero_intrinsic", "labels-only"))
+    return colour, symbol + "-open" * control, "dash" if control else "solid"
+
+
+def intervals(summaries: Mapping[str, pd.DataFrame], metric: str, title: str) -> go.Figure:
+    """Each model's mean with its 95% interval, and the chance level."""
+    rows = pd.DataFrame({name: table.loc[metric] for name, table in summaries.items()}).T
+    dots = go.Scatter(
+        x=rows["mean"].tolist(),
+        y=[style.literal(name) for name in rows.index],
+        mode="markers",
+        marker={
+            "color": [_look(name)[0] for name in rows.index],
+            "symbol": [_look(name)[1] for name in rows.index],
+            "size": 10,
+            "line": {"width": 2, "color": [_look(name)[0] for name in rows.index]},
+        },
+        error_x={
+            "array": (rows["high"] - rows["mean"]).tolist(),
+            "arrayminus": (rows["mean"] - rows["low"]).tolist(),
+            "color": style.NEUTRAL,
+            "thickness": 1.3,
+        },
+        hovertemplate="%{y}: %{x:.3f}<extra></extra>",
+    )
+    layout = style.layout(
+        28 * len(rows) + 16, subtitle=f"<b>{title}</b>", margin={"b": 30, "t": 46}
+    )
+    figure = go.Figure(dots, layout | {"yaxis": {"autorange": "reversed", "automargin": True}})
+    figure.add_vline(
+        rows["chance"].mean(),
+        line={"color": style.NEUTRAL, "dash": "dot"},
+        annotation={"text": "chance"},
+        annotation_position="top",
+    )
+    return figure
+
+
+def curves(
+    summaries: Mapping[str, pd.DataFrame],
+    ticks: Mapping[str, str],
+    titles: tuple[str, str],
+    everything: float,
+) -> go.Figure:
+    """A line a model over the metrics in ``ticks``; random words and all words are baselines."""
+    metrics, x = list(ticks), list(range(len(ticks)))
+    figure = go.Figure(layout=style.layout(270, subtitle=f"<b>{titles[0]}</b>", margin={"b": 150}))
+    for name, table in summaries.items():
+        colour, symbol, dash = _look(name)
+        y = table.loc[metrics, "mean"].tolist()
+        line = {"color": colour, "dash": dash}
+        figure.add_scatter(x=x, y=y, name=style.literal(name), line=line, marker_symbol=symbol)
+    chance = pd.concat([table.loc[metrics, "chance"] for table in summaries.values()], axis=1)
+    for name, y, dash in (
+        ("random words, as many", chance.mean(axis=1).tolist(), "dot"),
+        ("select everything", [everything] * len(x), "longdash"),
+    ):
+        figure.add_scatter(
+            x=x, y=y, name=name, mode="lines", line={"color": style.NEUTRAL, "dash": dash}
+        )
+    return figure.update_layout(
+        showlegend=True,
+        legend={"orientation": "h", "y": -0.2, "yanchor": "top", "font": {"size": 11}},
+        hovermode="x unified",
+        xaxis={
+            "tickvals": x,
+            "ticktext": list(ticks.values()),
+            "title": titles[1],
+            "showgrid": False,
+        },
+        yaxis={"rangemode": "tozero", "hoverformat": ".3f"},
+    )

@@ -1,0 +1,79 @@
+"""Colours, escaping and layout that all charts share."""
+
+import html
+import re
+from typing import Any
+
+import numpy as np
+
+# Okabe and Ito's palette stays distinct under every common colour blindness. Blue is always for
+# the named class and orange against it; direction, signs or underlines say the same without colour.
+FOR, AGAINST = (0, 114, 178), (230, 130, 0)
+NEUTRAL = "#8a8f98"
+HUMAN, GENERATOR = "#009e73", "#cc79a7"
+MARK_COLOURS = {"Human": HUMAN, "Model-labelled": HUMAN, "Generator": GENERATOR}
+Z95 = 1.96
+_STRONGEST_TINT = 0.6
+
+
+def colour(value: float, alpha: float = 1.0) -> str:
+    red, green, blue = FOR if value >= 0 else AGAINST
+    return f"rgba({red},{green},{blue},{alpha:.2f})"
+
+
+def strengths(values: np.ndarray, limit: float | None = None) -> np.ndarray:
+    """How strongly to tint each word, from 0 to what text of either theme stays legible on."""
+    limit = limit or float(np.abs(values).max()) or 1.0
+    return _STRONGEST_TINT * np.minimum(np.abs(values) / limit, 1) ** 0.75
+
+
+def tints(values: np.ndarray, limit: float | None = None) -> list[str]:
+    return [colour(*pair) for pair in zip(values, strengths(values, limit), strict=True)]
+
+
+def literal(text: str, most: int | None = None) -> str:
+    """Text that Plotly shows as it is, on one line: no tags, no LaTeX, at most ``most`` long."""
+    text = re.sub(r"\s+", " ", text)
+    if most and len(text) > most:
+        text = text[: most - 1] + "…"
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def number(value: float) -> str:
+    """Signed, with two significant digits at least."""
+    return f"{value:+.3f}" if abs(value) >= 0.01 or value == 0 else f"{value:+.2g}"
+
+
+def key(target: str) -> str:
+    name = literal(target, 30)
+    return (
+        f'<span style="color:{colour(1)}">▲</span> for {name}'
+        f'    <span style="color:{colour(-1)}">▼</span> against {name}'
+    )
+
+
+def layout(height: int, title: str = "", subtitle: str = "", **more: Any) -> dict[str, Any]:
+    """``height`` is that of the plotting area; the title's room is added."""
+    top = 70 if title else 34 if subtitle else 12
+    heading = {"text": title, "subtitle": {"text": subtitle}, "font": {"size": 17}}
+    if not title:
+        heading = {"text": subtitle, "font": {"size": 13, "weight": 400}}
+    margin = {"l": 64, "r": 12, "t": top, "b": 8} | more.pop("margin", {})
+    return {
+        "title": heading
+        | {
+            "x": 0,
+            "xref": "container",
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 22 if title else 14, "l": 2},
+        },
+        "height": height + margin["t"] + margin["b"],
+        "margin": margin,
+        "template": "none",
+        "showlegend": False,
+        "dragmode": False,
+        "barmode": "overlay",
+        "hoverlabel": {"align": "left"},
+        **more,
+    }

@@ -1,0 +1,75 @@
+"""Explanations and tables for a terminal. Users' text is never read as markup or as controls."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..explainers import Explanation
+from . import style, wording
+
+_LISTED = 10
+
+
+def _text(value: object, looks: str = "") -> Text:
+    if isinstance(value, float):
+        value = "" if np.isnan(value) else f"{value:.3f}"
+    shown = re.sub(
+        r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "", "" if value is None else str(value)
+    )
+    return Text(shown, looks)
+
+
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for header in headers:
+        table.add_column(_text(header), overflow="fold")
+    for row in rows:
+        table.add_row(*map(_text, row))
+    console = Console()
+    console.width = console.width if console.is_terminal else 200
+    console.print(table)
+
+
+def show_explanation(explanation: Explanation) -> None:
+    e, console = explanation, Console(soft_wrap=True)
+    chances = ", ".join(
+        f"{name} {p:.1%}" for name, p in zip(e.labels, e.probabilities, strict=True)
+    )
+    console.print(_text(f"{e.model} predicts {e.predicted} ({chances})\n", "bold"))
+    tinted, at = Text(), e.spans[0][0]
+    for (start, end), value, strength, unread in zip(
+        e.spans, e.values, style.strengths(e.values), e.unread, strict=True
+    ):
+        looks = "dim strike" if unread else _tint(value, strength)
+        tinted.append(_text(e.text[at:start])).append(_text(e.text[start:end], looks))
+        at = end
+    console.print(tinted, "")
+    strongest = np.argsort(-np.abs(e.values), kind="stable")[: min(_LISTED, e.words_read)]
+    margins = [
+        "" if e.errors is None or not e.errors[i] else f"± {style.Z95 * e.errors[i]:.2g}"
+        for i in strongest
+    ]
+    console.print()
+    show_table(
+        [e.unit, f"for (+) or against (-) {e.target}", "95%" * any(margins)],
+        [
+            (e.words[i], style.number(e.values[i]), m)
+            for i, m in zip(strongest, margins, strict=True)
+        ],
+    )
+    console.print()
+    for line in filter(None, [wording.account(e), wording.pairs(e), wording.trust(e), *e.notes]):
+        console.print(_text(line))
+
+
+def _tint(value: float, strength: float) -> str:
+    if strength < 0.1:
+        return ""
+    red, green, blue = (
+        round(255 + (part - 255) * strength) for part in (style.FOR if value > 0 else style.AGAINST)
+    )
+    return f"black on rgb({red},{green},{blue})"

@@ -1,0 +1,96 @@
+"""Compare: two models, methods or removal rules on one text, on one scale."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from ..charts import text, views
+from ..data import Document, Example, as_document
+from ..errors import WordshapError
+from ..evaluation import kendall_tau, shared_target
+from ..models import PAIRS, twin_of
+from ..options import METHODS
+from . import agreement, controls, datasets, frame, results
+
+
+class Side(NamedTuple):
+    name: str
+    model: str
+    options: dict[str, Any]
+
+
+def page() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        source = frame.linked_select("On", ["typed text", "a review"], "on", width=130)
+        sides = _sides()
+    document = as_document(controls.text_box()) if source == "typed text" else _review()
+    models = [controls.load(side.model) for side in sides]
+    target = shared_target(document, models)
+    if target is None:
+        raise WordshapError(
+            "These models have different classes, so their values cannot be compared: "
+            + "; ".join(f"{model.name} has {', '.join(model.labels)}" for model in models)
+        )
+    both = [
+        results.explained(document, model, side.options | {"target": target}, f"side{index}")
+        for index, (side, model) in enumerate(zip(sides, models, strict=True))
+    ]
+    if both[0].spans != both[1].spans:
+        raise WordshapError("These models cut this text differently: compare them by word.")
+
+    *columns, last = st.columns([2, 2, 1])
+    for column, side, explanation in zip(columns, sides, both, strict=True):
+        column.markdown(f"**{frame.literal(side.name)}**")
+        column.html(text.probabilities(explanation))
+    tau = kendall_tau(*both)
+    about = "How alike the two rank the words that both read: 1 is the same order, 0 unrelated."
+    last.metric("Kendall's tau", "none" if math.isnan(tau) else f"{tau:.2f}", help=about)
+    frame.warn(f"{s.name}: {note}" for s, e in zip(sides, both, strict=True) for note in e.notes)
+
+    panels = [views.panel(e, side.name) for side, e in zip(sides, both, strict=True)]
+    unread = np.logical_or(both[0].unread, both[1].unread)
+    shown = replace(both[0], unread=tuple(unread.tolist()))
+    marks = results.marks_of(document, None, shown.unit)
+    results.bars(shown, [*panels, views.difference(panels[0], panels[1], unread)], marks, "compare")
+    results.trust(document, both, "compare")
+
+    for column, side, model, explanation in zip(st.columns(2), sides, models, both, strict=True):
+        with column:
+            st.markdown(f"**{frame.literal(side.name)}**")
+            if isinstance(document, Example):
+                agreement.show(document, model, explanation, side.options)
+            results.tinted_text(explanation, results.marks_of(document, model, explanation.unit))
+
+
+def _sides() -> list[Side]:
+    kind = frame.linked_select("Compare", ["models", "methods", "removals"], "two", width=130)
+    names = controls.offered_models()
+    controls.choose_added("first")
+    st.session_state.setdefault("first", st.query_params.get("first", PAIRS["cnn"][0]))
+    first = frame.linked_select("Model", names, "first", on_change=_follow_with_twin)
+    if kind == "models":
+        st.session_state.setdefault("second", st.query_params.get("second", twin_of(first)))
+        second = frame.linked_select("With", names, "second")
+        options = controls.advanced()
+        return [Side(first, first, options), Side(second, second, options)]
+    keyword = kind.removesuffix("s")
+    choices = list(METHODS) if keyword == "method" else controls.offered_removals()
+    one = frame.linked_select(keyword.capitalize(), choices, f"{keyword}1")
+    other = frame.linked_select("With", [c for c in choices if c != one], f"{keyword}2")
+    options = controls.advanced()
+    return [Side(choice, first, options | {keyword: choice}) for choice in (one, other)]
+
+
+def _follow_with_twin() -> None:
+    if twin := twin_of(st.session_state["first"]):
+        st.session_state["second"] = twin
+
+
+def _review() -> Document:
+    with st.container(horizontal=True):
+        examples = datasets.examples_of(datasets.choose())[0]
+        ids = sorted(examples, key=lambda id: examples[id].split != "test")
+        return examples[frame.linked_select("Review", ids, "review")]

@@ -1,0 +1,95 @@
+"""What every page does alike: style, messages, progress, charts and links."""
+
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from ..errors import WordshapError
+from ..paths import LOOPBACK
+from ..progress import Progress
+
+_CSS = """<style>
+[data-testid="stMainBlockContainer"] { max-width: 1400px; padding: 4.2rem min(3vw, 2rem) 3rem; }
+/* Word labels need their width: on a narrow screen the chart scrolls sideways. */
+[class*="st-key-wide-"] { overflow-x: auto; overflow-y: hidden; }
+[class*="st-key-wide-"] > * { min-width: 760px; }
+.wordshap-note { font-size: .875rem; opacity: .75; overflow-wrap: anywhere; margin: 0; }
+</style>"""
+_PROGRESS_SECONDS = 0.15
+
+
+def style() -> None:
+    st.html(_CSS)
+
+
+def literal(text: str) -> str:
+    """For Streamlit's labels and messages, which read Markdown, LaTeX and colour directives."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def note(*sentences: str) -> None:
+    """Small print, shown exactly as given."""
+    if text := " ".join(filter(None, sentences)):
+        st.html(f'<p class="wordshap-note">{escape(text)}</p>')
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in dict.fromkeys(messages):
+        st.info(literal(message))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except WordshapError as error:
+        st.error(literal(str(error)))
+
+
+@contextmanager
+def working() -> Iterator[Progress]:
+    """A progress bar that appears only if the work lasts. Streamlit can stop the work at it."""
+    slot, due = st.empty(), time.monotonic() + _PROGRESS_SECONDS
+
+    def report(share: float, doing: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            slot.progress(float(share), literal(doing))
+            due = time.monotonic() + _PROGRESS_SECONDS
+
+    try:
+        yield report
+    except WordshapError:
+        slot.empty()
+        raise
+    slot.empty()
+
+
+def chart(figure: go.Figure, key: str, wide: bool = True, **options: Any) -> None:
+    with st.container(key=f"wide-{key}" if wide else None):
+        config = {"displayModeBar": False}
+        st.plotly_chart(figure, key=key, config=config, height=figure.layout.height, **options)
+
+
+def is_local() -> bool:
+    """Whether only this machine can connect. Others may not name paths or start downloads."""
+    return st.get_option("server.address") in LOOPBACK
+
+
+def linked_select(label: str, options: Sequence[Any], key: str, **more: Any) -> Any:
+    """A select box whose choice outlives a page switch and always stands in the URL.
+
+    Streamlit's own binding leaves out the default, which here depends on the user's data.
+    """
+    wanted = st.session_state.get(key, st.query_params.get(key))
+    st.session_state[key] = next((o for o in options if str(o) == str(wanted)), options[0])
+    choice = st.selectbox(label, options, key=key, persist_state="session", **more)
+    if st.query_params.get(key) != str(choice):
+        st.query_params[key] = str(choice)
+    return choice
