@@ -14,6 +14,23 @@ def silent(share: float, doing: str) -> None:
     """The progress callback of a caller that shows none."""
 
 
+class Pace:
+    """How often to show work in progress, in seconds."""
+
+    def __init__(self, first: float, every: float) -> None:
+        self._every, self._asked = every, time.monotonic()
+        self._due = self._asked + first
+
+    def is_due(self) -> bool:
+        self._asked = time.monotonic()
+        return self._asked >= self._due
+
+    def shown(self) -> None:
+        """Showing may take a fifth of the time, and no more."""
+        now = time.monotonic()
+        self._due = now + max(self._every, 4 * (now - self._asked))
+
+
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
     """A bar on standard error that leaves no trace; in a log, a line now and then."""
@@ -28,14 +45,13 @@ def terminal_progress() -> Iterator[Progress]:
         rich.TimeRemainingColumn(),
     )
     bar = rich.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task, due = bar.add_task("Loading", total=1), time.monotonic() + _LOG_SECONDS
+    task, pace = bar.add_task("Loading", total=1), Pace(_LOG_SECONDS, _LOG_SECONDS)
 
     def report(share: float, doing: str) -> None:
-        nonlocal due
         bar.update(task, completed=share, description=doing)
-        if not console.is_terminal and time.monotonic() > due:
+        if not console.is_terminal and pace.is_due():
             print(f"{doing}: {share:.0%}", file=sys.stderr, flush=True)
-            due = time.monotonic() + _LOG_SECONDS
+            pace.shown()
 
     with bar if console.is_terminal else nullcontext():
         yield report

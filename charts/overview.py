@@ -76,9 +76,9 @@ def overview(
         mark = {"type": "bar", "x": x, "y": (0.9 * shares).tolist(), "hoverinfo": "skip"}
         mark |= {"marker": {"color": style.MARK_COLOURS[name]}, **steady}
         strips.append(Strip(20, named_axis(name), [mark]))
-    x_title = {"text": "Sentence", "standoff": 2, "font": {"size": 11}}
+    x_title = {"text": "Sentence", "standoff": 8, "font": {"size": 11}}
     figure = stacked(
-        strips, {"range": [0.4, len(x) + 0.6], "title": x_title}, title, subtitle, b=36
+        strips, {"range": [0.4, len(x) + 0.6], "title": x_title}, title, subtitle, b=44
     )
     if any(explanation.unread):
         first = next(at for at, (_, stop) in enumerate(parts, 1) if explanation.unread[stop - 1])

@@ -15,7 +15,7 @@ class Strip(NamedTuple):
 
 
 def value_axis(name: str, low: float, high: float) -> dict[str, Any]:
-    title = {"text": style.literal(name, 30).replace("-", "-<br>", 1), "font": {"size": 11}}
+    title = {"text": style.literal(name, 30).replace("-", "-<br>", 1), "font": {"size": 12}}
     return {"range": [low, high], "title": title, "nticks": 5, "tickfont": {"size": 11}}
 
 

@@ -54,7 +54,7 @@ def key(target: str) -> str:
 
 def layout(height: int, title: str = "", subtitle: str = "", **more: Any) -> dict[str, Any]:
     """``height`` is that of the plotting area; the title's room is added."""
-    top = 70 if title else 34 if subtitle else 12
+    top = 78 if title else 34 if subtitle else 12
     heading = {"text": title, "subtitle": {"text": subtitle}, "font": {"size": 17}}
     if not title:
         heading = {"text": subtitle, "font": {"size": 13, "weight": 400}}

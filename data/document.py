@@ -1,5 +1,6 @@
 """A text with its words and sentences, and a labelled example of one."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,6 +55,8 @@ def as_document(text: str | Document) -> Document:
         raise WordshapError(
             f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}."
         )
+    # Half an emoji, as cut-off JSON leaves it, can be neither tokenised nor shown.
+    text = re.sub("[\ud800-\udfff]", "\ufffd", text)
     spans = word_spans(text)
     if not spans:
         raise WordshapError("Please give some text: this one has no words.")

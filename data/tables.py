@@ -47,6 +47,7 @@ def read_table(
     examples: list[Example] = []
     blank, unmatched = [], []
     spellings: dict[str, str] = {}
+    ids: set[str] = set()
     for number, cells in rows:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise WordshapError(
@@ -67,12 +68,15 @@ def read_table(
             unmatched.append(number)
         label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", record.get("label", "").strip())
         split = record.get("split", "").strip().lower()
+        id = record.get("id", "").strip() or f"{file_split or 'text'}-{len(examples) + 1}"
+        id = f"{id} ({len(examples) + 1})" if id in ids else id
+        ids.add(id)
         examples.append(
             Example(
                 document.text,
                 document.spans,
                 document.sentences,
-                id=record.get("id", "").strip() or f"{file_split or 'text'}-{len(examples) + 1}",
+                id=id,
                 # "Positive" and "positive" are one class, spelled as it first appears.
                 label=spellings.setdefault(label.casefold(), label) or None,
                 rationale=rationale,

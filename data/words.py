@@ -18,7 +18,7 @@ _WORD = regex.compile(
     | {_LETTERS}(?:(?:['’`´_-]|(?<=\d)[.,:/](?=\d)){_LETTERS})*+
     | \p{{Hiragana}}++ | [\p{{Katakana}}ー]++
     | [.!?…]++ | -++ | \*++
-    | (?![\s\p{{Cc}}\p{{Cf}}\p{{Cs}}\p{{M}}])\X                 # one visible character or emoji
+    | (?![\s\p{{Cc}}\p{{Cf}}\p{{M}}])\X                 # one visible character or emoji
     """,
     regex.VERBOSE | regex.V1,
 )
@@ -43,7 +43,7 @@ def sentence_ranges(text: str, spans: Sequence[Span]) -> list[Span]:
     for index, ((start, end), (following, _)) in enumerate(pairwise(spans), start=1):
         word, gap = text[start:end], text[end:following]
         if _STOP.fullmatch(word):
-            initial = len(previous) == 1 and previous.isalpha()
+            initial = len(previous) == 1 and previous.isalpha() and previous != "I"
             stopped = word != "." or not (initial or previous.lower() in _ABBREVIATIONS)
         elif word not in _CLOSERS:
             stopped = False

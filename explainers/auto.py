@@ -8,10 +8,10 @@ import numpy as np
 from ..errors import WordshapError
 from ..options import MAX_BUDGET, Options
 from .estimate import Estimate, Interaction, Preview
-from .game import Game
+from .game import Game, SegmentGame
 from .owen import Contexts
 from .readout import Readout
-from .sampling import Sample
+from .sampling import Guide, Sample
 from .threads import one_blas_thread
 
 MAX_WORD_EVALUATIONS = 100_000_000
@@ -35,10 +35,9 @@ def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
         most = MAX_WORD_EVALUATIONS // game.reading.words_read
         raise WordshapError(f"On a text of this length the budget can be {most:,} at most.")
     ends = game.ends()
-    guide_scale = "probability" if len(game.parts) == 1 else "log-odds"
     careful = game.model.cost * game.removal.draws >= _SLOW_MODEL
     samples = [
-        Sample(part, Readout(top, guide_scale, readout.multi_label), options.seed, careful)
+        Sample(part, _guide(game, part, top), options.seed, careful)
         for part, top in zip(game.parts, ends[:, 1].argmax(axis=1).tolist(), strict=True)
     ]
     contexts = Contexts(ends, readout, options.seed)
@@ -52,6 +51,14 @@ def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
                 sample.add(new, scores)
                 _spare_memory(sample, len(samples))
         return _estimate(samples, contexts, options.interactions)
+
+
+def _guide(game: Game, part: SegmentGame, top: int) -> Guide:
+    """What the model would say of its top class if the segment were a text by itself."""
+    scale = "probability" if len(game.parts) == 1 else "log-odds"
+    readout = Readout(top, scale, game.model.multi_label)
+    weight = game.model.calibration.factor(len(part.segment.words))
+    return lambda logits: readout(weight * logits)
 
 
 def _plan(game: Game, samples: Sequence[Sample], options: Options) -> Plan:
@@ -71,8 +78,7 @@ def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Pl
     for sample in samples:
         allowed = tolerance**2 * sample.squared_size
         if not alone:
-            unit = game.model.calibration.factor(len(sample.part.segment.words))
-            floor = sample.part.size * (_NEGLIGIBLE / unit) ** 2
+            floor = sample.part.size * _NEGLIGIBLE**2
             allowed = _SEGMENT_SLACK**2 * (allowed + tolerance**2 * floor)
         room = _most_pairs(game, sample, tolerance) - sample.pairs
         # A flat first sample proves little: the words that matter may not have met yet.

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..errors import WordshapError
-from ..options import Options
+from ..options import MAX_BUDGET, Options
 from .game import Game
 
 # These methods hold a matrix of whole-text coalitions, or take time by the square of the length.
@@ -42,7 +42,7 @@ def whole_text_budget(game: Game, options: Options, default: int, least: int) ->
             f"The method {options.method} takes up to {MAX_PLAYERS:,} {options.unit}s, and this"
             f" text has {game.size:,}. Use the method auto, or larger units."
         )
-    budget, most = options.budget or default, MAX_CELLS // game.size
+    budget, most = options.budget or default, min(MAX_CELLS // game.size, MAX_BUDGET)
     if not least <= budget <= most:
         raise WordshapError(
             f"On this text the method {options.method} needs a budget from {least:,} to {most:,}."

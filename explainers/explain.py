@@ -2,7 +2,6 @@
 
 import json
 import math
-import time
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ import numpy as np
 from ..data import Document, as_document
 from ..models import DEFAULT_MODEL, as_model
 from ..options import Options
-from ..progress import Progress, silent
+from ..progress import Pace, Progress, silent
 from . import cache as store
 from .estimate import Estimate
 from .explanation import Explanation
@@ -33,7 +32,6 @@ _ESTIMATORS = {
     "occlusion": "occlusion:occlusion",
     "integrated-gradients": "integrated_gradients:integrated_gradients",
 }
-_PREVIEW_SECONDS = 0.3
 
 
 def explain(
@@ -127,14 +125,12 @@ def _play(
             notes=notes,
         )
 
-    due = time.monotonic() + _PREVIEW_SECONDS / 2
+    pace = Pace(first=0.15, every=0.3)
 
     def preview(so_far: Callable[[], Estimate]) -> None:
-        nonlocal due
-        if on_estimate and (started := time.monotonic()) >= due:
+        if on_estimate and pace.is_due():
             on_estimate(finish(so_far()))
-            # Showing estimates may take a fifth of the time, and no more.
-            due = time.monotonic() + max(_PREVIEW_SECONDS, 4 * (time.monotonic() - started))
+            pace.shown()
 
     estimator = resolve_name(f"{__package__}.{_ESTIMATORS[options.method]}")
     return finish(estimator(game, readout, options, preview))

@@ -111,7 +111,6 @@ class Explanation:
             base_values=self.base_value,
             data=np.array(pieces, dtype=object),
             feature_names=list(self.words),
-            output_names=self.target,
             error_std=self.errors,
         )
 

@@ -2,14 +2,16 @@
 
 import math
 import zlib
+from collections.abc import Callable
 
 import numpy as np
 
 from . import exact
 from .game import SegmentGame
-from .readout import Readout
 from .surrogate import Posterior, Prior
 
+Guide = Callable[[np.ndarray], np.ndarray]
+"""From a segment's logits to the worth that steers its sampling."""
 _GROWTH = 1.5
 _MOST_CELLS = 4_000_000  # coalitions x players in any one matrix
 
@@ -21,7 +23,7 @@ class Sample:
     target, the scale or the rest of the text. So changing any of those needs no new evaluation.
     """
 
-    def __init__(self, part: SegmentGame, guide: Readout, seed: int, careful: bool) -> None:
+    def __init__(self, part: SegmentGame, guide: Guide, seed: int, careful: bool) -> None:
         self.part, self.guide = part, guide
         self._seed = [seed, zlib.crc32(part.segment.identity())]
         # Where the model is slow, it pays to think longer about what to ask it.

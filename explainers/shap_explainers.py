@@ -48,7 +48,9 @@ def permutation(game: Game, readout: Readout, options: Options, preview: Preview
     walk = 2 * game.size + 1  # one order of the words, forwards and backwards
     budget = whole_text_budget(game, options, default=max(2048, walk), least=walk)
     with _seeded(options.seed):
-        explainer = shap.PermutationExplainer(lambda rows: readout(game(rows)), _Masker(game.size))
+        explainer = shap.PermutationExplainer(
+            lambda rows: readout(game(rows)), _Masker(game.size), seed=options.seed
+        )
         result = explainer(np.ones((1, game.size)), max_evals=budget, batch_size=walk, silent=True)
     return Estimate(result.values[0], kind="shapley")
 

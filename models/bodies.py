@@ -69,7 +69,9 @@ class Transformer(nn.Module):
         angles = torch.arange(states.shape[1], device=states.device)[:, None] * rates
         states = states + 0.3 * torch.cat([angles.sin(), angles.cos()], dim=-1)
         for layer in self.layers:
-            states = layer(states, src_key_padding_mask=None if real is None else ~real)
+            changed = layer(states, src_key_padding_mask=None if real is None else ~real)
+            # At full strength, one step can move every word's logit at once and flip the mask.
+            states = torch.lerp(states, changed, 0.2)
         return states
 
 

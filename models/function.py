@@ -45,7 +45,7 @@ class FunctionClassifier(Classifier):
         if labels is None:
             labels = getattr(owner, "classes_", None)
         if labels is None:
-            labels = [str(index) for index in range(self._call(["text"]).shape[1])]
+            labels = [str(index) for index in range(self._call([""]).shape[1])]
         self.labels = tuple(map(str, labels))
 
     def read(self, document: Document) -> Reading:

@@ -111,7 +111,8 @@ class TokenClassifier(Classifier):
         ]
         sizes = np.array([len(segment.row) for segment in segments])
         weights = np.ones(len(sizes)) if self.rule.adds else sizes / sizes.sum()
-        notes = self._notes(ids[owners[:, 0] < owners[:, 1]], np.diff(offsets), len(segments))
+        unknown = self._unknown_share(words, ids, offsets)
+        notes = self._notes(unknown, np.diff(offsets), len(segments))
         return Reading(segments, weights * self.calibration.factor(len(words)), notes)
 
     def encode(self, text: str) -> np.ndarray:
@@ -164,7 +165,25 @@ class TokenClassifier(Classifier):
         """Stands in for an empty text in a model without control tokens, which needs some input."""
         return next((i for i in (self.mask_id, self.unknown_id) if i is not None), 0)
 
-    def _notes(self, ids: np.ndarray, word_sizes: np.ndarray, segments: int) -> tuple[str, ...]:
+    def _unknown_share(self, words: Sequence[str], ids: np.ndarray, offsets: np.ndarray) -> float:
+        """Of the words with letters: those unknown, or foreign and spelled letter by letter."""
+        unknown = np.diff(np.append(0, np.cumsum(ids == self.unknown_id))[offsets]) > 0
+        verdicts = [
+            lost or (size >= len(word) and not word.isascii() and not self._multilingual)
+            for word, lost, size in zip(
+                words, unknown.tolist(), np.diff(offsets).tolist(), strict=True
+            )
+            if word[0].isalpha()
+        ]
+        return float(np.mean(verdicts or unknown))
+
+    @cached_property
+    def _multilingual(self) -> bool:
+        """In a vocabulary made for Chinese, say, one character is a word."""
+        vocabulary = self.tokenizer.get_vocab()
+        return sum(max(token) > "\u2e80" for token in vocabulary) > 0.05 * len(vocabulary)
+
+    def _notes(self, unknown: float, word_sizes: np.ndarray, segments: int) -> tuple[str, ...]:
         notes = []
         if segments > 1 and not self.rule.adds:
             notes.append(
@@ -174,10 +193,10 @@ class TokenClassifier(Classifier):
             )
         if word_sizes.max() > self.rule.window:
             notes.append("A word is longer than the model's window: only its start was read.")
-        if np.all(ids == self.unknown_id):
+        if unknown == 1:
             notes.append("The model knows none of these words, so its answer says nothing of them.")
-        elif (share := np.mean(ids == self.unknown_id)) >= 0.25:
-            notes.append(f"The model does not know {share:.0%} of this text: distrust its answer.")
+        elif unknown >= 0.5:
+            notes.append(f"The model does not know {unknown:.0%} of these words: distrust it here.")
         return tuple(notes)
 
     def masked(self, segment: Segment, present: np.ndarray) -> Sequence[Row]:

@@ -47,7 +47,9 @@ def _result(
     document: Document, model: Classifier, options: dict[str, Any], view: str, key: str
 ) -> None:
     heading = st.container(horizontal=True, vertical_alignment="center", gap="large")
-    about = frame.literal(f"{model.card.description}: {model.card.summary()}") if model.card else None
+    about = (
+        frame.literal(f"{model.card.description}: {model.card.summary()}") if model.card else None
+    )
     heading.markdown(f"**{frame.literal(model.name)}**", help=about, width="content")
     options["interactions"] = (
         options["method"] == "auto" and len(document.spans) <= _INTERACTING_WORDS

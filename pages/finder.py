@@ -25,7 +25,7 @@ _COLUMNS = {
 }
 
 
-@st.cache_data(max_entries=32, show_spinner="Classifying the reviews…")
+@st.cache_resource(max_entries=32, show_spinner="Classifying the reviews…")
 def _table(dataset: str, split: str, model: str, card: object) -> pd.DataFrame:
     """``card`` is only there to be part of the cache's key: a retrained model has another."""
     examples = datasets.examples_of(dataset)[0].values()

@@ -1,7 +1,6 @@
 """What every page does alike: style, messages, progress, charts and links."""
 
 import re
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -12,20 +11,25 @@ import streamlit as st
 
 from ..errors import WordshapError
 from ..paths import LOOPBACK
-from ..progress import Progress
+from ..progress import Pace, Progress
 
 _CSS = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1400px; padding: 4.2rem min(3vw, 2rem) 3rem; }
 /* Word labels need their width: on a narrow screen the chart scrolls sideways. */
 [class*="st-key-wide-"] { overflow-x: auto; overflow-y: hidden; }
 [class*="st-key-wide-"] > * { min-width: 760px; }
+[class*="st-key-wide-"] .bartext { fill: currentColor !important; }
 .wordshap-note { font-size: .875rem; opacity: .75; overflow-wrap: anywhere; margin: 0; }
 </style>"""
-_PROGRESS_SECONDS = 0.15
+_LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 128 24">
+<path fill="#0072b2" d="M0 8h6v7H0zM16 1h6v14h-6z"/><path fill="#e68200" d="M8 15h6v8H8z"/>
+<text x="28" y="18" font-family="sans-serif" font-size="18" font-weight="700" fill="#7f8db0"
+textLength="92">wordshap</text></svg>"""
 
 
 def style() -> None:
     st.html(_CSS)
+    st.logo(_LOGO)
 
 
 def literal(text: str) -> str:
@@ -55,13 +59,12 @@ def plain_errors() -> Iterator[None]:
 @contextmanager
 def working() -> Iterator[Progress]:
     """A progress bar that appears only if the work lasts. Streamlit can stop the work at it."""
-    slot, due = st.empty(), time.monotonic() + _PROGRESS_SECONDS
+    slot, pace = st.empty(), Pace(first=0.15, every=0.15)
 
     def report(share: float, doing: str) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
+        if pace.is_due():
             slot.progress(float(share), literal(doing))
-            due = time.monotonic() + _PROGRESS_SECONDS
+            pace.shown()
 
     try:
         yield report
@@ -74,7 +77,9 @@ def working() -> Iterator[Progress]:
 def chart(figure: go.Figure, key: str, wide: bool = True, **options: Any) -> None:
     with st.container(key=f"wide-{key}" if wide else None):
         config = {"displayModeBar": False}
-        st.plotly_chart(figure, key=key, config=config, height=figure.layout.height, **options)
+        st.plotly_chart(
+            figure, key=f"chart-{key}", config=config, height=figure.layout.height, **options
+        )
 
 
 def is_local() -> bool:

@@ -69,7 +69,7 @@ def bars(
     st.session_state.setdefault(choice, st.query_params.get(choice, sizes.argmax() + 1))
 
     def follow_click() -> None:
-        if points := st.session_state[clicks].selection.points:
+        if points := st.session_state[f"chart-{clicks}"].selection.points:
             st.session_state[choice] = round(points[0]["x"])
 
     above = st.container()

@@ -16,7 +16,7 @@ from ..card import Calibration, Card
 from ..hub import locate
 from ..pretrained import load_pretrained
 from ..settings import BertSettings
-from ..tokens import DEVICE, batches_by_length
+from ..tokens import DEVICE, SENTENCE_TOKENS, batches_by_length
 from .batching import Item, in_order, items, padded, shuffled, text_loss
 from .calibration import validation_merit
 from .loop import HALF_PRECISION, Course
@@ -64,6 +64,10 @@ class BertCourse(Course):
             weight.requires_grad = depth >= settings.frozen_layers
         self.epochs, self.seed = settings.epochs, settings.seed
         self.learning_rate = settings.learning_rate or 5 / self.network.config.hidden_size**2
+        if not settings.by_sentence:  # longer texts are read in windows like those it learned on
+            longest = max(map(len, tokenizer([example.text for example in train])["input_ids"]))
+            window = max(longest, SENTENCE_TOKENS)
+            tokenizer.model_max_length = min(tokenizer.model_max_length, window)
         start = Calibration(settings.text_scale, 0.5) if settings.by_sentence else Calibration()
         self.model = FineTunedBert(name, self.network, tokenizer, replace(card, calibration=start))
         self.control_ids = [i for i in tokenizer.all_special_ids if i != tokenizer.unk_token_id]

@@ -1,0 +1,102 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import wordshap
+from wordshap.cli import main
+from wordshap.models import SHIPPED
+
+
+@pytest.fixture
+def run(capsys):
+    def call(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return call
+
+
+def test_json_equals_the_api(run, tmp_path):
+    (tmp_path / "t.txt").write_text("Not bad, café.", encoding="utf-8-sig")
+    printed = run(
+        "explain",
+        "--file",
+        tmp_path / "t.txt",
+        "--model",
+        "tweets-bert",
+        "--target",
+        "Neutral",
+        "--scale",
+        "log-odds",
+        "--no-cache",
+        "--json",
+    )
+    e = wordshap.explain("Not bad, café.", "tweets-bert", target="neutral", scale="log-odds")
+    assert json.loads(printed) == e.to_dict()
+
+
+def test_the_terminal_gets_coloured_literal_text(run, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    printed = run("explain", "[bold]awful \x1b[2J")
+    assert "48;" in printed and "bold" in printed and "\x1b[2J" not in printed
+    assert "predicts negative" in printed and "base value" in printed
+
+
+def test_data_commands_then_a_review(run, eraser_folder):
+    assert "2 texts are stored as: tiny" in run("data", "add", eraser_folder)
+    assert "1 train, 1 test" in run("data", "list")
+    assert json.loads(run("explain", "--review", "a.txt", "--json"))["words"][2] == "n't"
+    summary = json.loads(run("evaluate", "--data", "tiny", "--json"))
+    assert (summary["accuracy"]["mean"], summary["top_1"]["chance"]) == (1, 0.2)
+
+
+def test_models(run):
+    assert [line.split()[0] for line in run("models").splitlines()[1:9]] == list(SHIPPED)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["explain", " "], "some text"),
+        (["explain", "--file", "absent.txt"], "Could not read absent.txt"),
+        (["explain", "--review", "negR_900"], "wordshap data download"),
+        (["train", "bert"], "--data"),
+        (["train", "gpt"], "movies-bert"),
+    ],
+)
+def test_mistakes_get_one_plain_line(run, arguments, message):
+    printed = run(*arguments, status=1)
+    assert message in printed and printed.count("\n") == 1
+
+
+def test_an_unreachable_hub_gets_a_plain_message(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
+            "HF_HOME": str(tmp_path),
+        }
+        command = [sys.executable, "-m", "wordshap.cli", "explain", "hi", "--model", "some/model"]
+        done = subprocess.run(
+            command, env=os.environ | hub, capture_output=True, text=True, cwd=tmp_path
+        )
+    assert done.returncode == 1 and "Check the connection" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "heavy"),
+    [
+        ("import wordshap.cli", ["numpy", "pandas", "streamlit"]),
+        ("from wordshap import explain, load_dataset, load_model", ["torch", "shap", "streamlit"]),
+    ],
+)
+def test_imports_stay_light(tmp_path, code, heavy):
+    check = f"{code}; import sys; print([name for name in {heavy} if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True, cwd=tmp_path) == "[]\n"

@@ -1,0 +1,100 @@
+"""The shipped models, and the rationale network's promises."""
+
+import hashlib
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+
+import wordshap
+from wordshap import WordshapError
+from wordshap.models import BODIES, MOVIE_MODELS, PAIRS, SHIPPED, model_card, model_folders
+from wordshap.models.settings import RationaleSettings
+from wordshap.models.training.recipes import RECIPES
+
+
+@pytest.mark.parametrize("name", MOVIE_MODELS)
+def test_cards_tell_the_truth_and_the_targets_hold(name, test_reviews):
+    model = wordshap.load_model(name)
+    predicted = np.array(model.labels)[model.predict(test_reviews).argmax(axis=1)]
+    accuracy = np.mean(predicted == [review.label for review in test_reviews])
+    assert accuracy == pytest.approx(model.card.scores["test"]["accuracy"], abs=0.006)
+    assert accuracy >= (0.9 if name == "movies-bert" else 0.8)
+    if name.endswith("-intrinsic"):
+        assert 0.1 < np.concatenate([model.rationale(r) for r in test_reviews]).mean() < 0.4
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_model_came_from_its_recipe(name):
+    settings = RECIPES[name].settings
+    assert type(settings)(**model_card(name).settings) == settings
+
+
+@pytest.mark.parametrize("body", BODIES)
+def test_twins_differ_in_their_penalties_alone(body):
+    intrinsic, zero = (model_card(name).settings for name in PAIRS[body])
+    assert intrinsic["selection"] > 0 < intrinsic["continuity"]
+    assert zero == intrinsic | {"selection": 0, "continuity": 0}
+
+
+@pytest.mark.parametrize("body", BODIES)
+@torch.no_grad()
+def test_the_mask_is_hard_and_the_encoder_sees_only_kept_words(body):
+    model = wordshap.load_model(PAIRS[body][0])
+    row = model.encode(
+        "the story is set in a town by the sea , where a man lives , and it is awful"
+    )
+    embedded = model.embed(torch.from_numpy(row)[None])
+    logits, kept, _ = model.network(embedded)
+    assert set(kept[0].tolist()) == {0, 1}
+    scrambled = torch.where(kept[..., None] > 0, embedded, torch.randn_like(embedded))
+    assert torch.equal(model.network.encode(scrambled, kept, None), logits)
+
+
+@pytest.mark.parametrize("body", BODIES)
+@torch.no_grad()
+def test_padding_changes_nothing(body):
+    model = wordshap.load_model(PAIRS[body][1])
+    ids = torch.from_numpy(model.encode("a dull and awful mess"))[None]
+    padded = torch.nn.functional.pad(ids, (0, 4))
+    torch.testing.assert_close(
+        model.logits(padded, padded > 0), model.logits(ids), atol=1e-4, rtol=1e-4
+    )
+
+
+def test_words_past_the_input_size_are_marked_as_not_read():
+    size = RationaleSettings(**model_card("cnn-intrinsic").settings).input_size
+    e = wordshap.explain("Dull stuff. " * (size // 3) + "Great fun", "cnn-intrinsic", budget=8)
+    assert e.unread == (False,) * size + (True,) * 2 and not e.values[size:].any()
+    assert "2 were not read" in e.notes[-1]
+
+
+def test_typed_text_reaches_a_model_as_it_was_trained(bert):
+    typed, trained = (
+        bert.read(wordshap.data.as_document("It Doesn’t WORK")),
+        bert.encode("it does n't work"),
+    )
+    assert typed.segments[0].row.tolist() == trained.tolist()
+
+
+def test_negation_and_contrast(bert):
+    positive = ["Not bad at all.", "I LOVED it!", "It starts slowly, but the ending is great."]
+    negative = ["This isn't good.", "I didn't like it.", "Nice music, but the story is awful."]
+    assert bert.predict(positive + negative).argmax(axis=1).tolist() == [1, 1, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("card.json", b"{", "mine has a damaged card"),
+        ("card.json", json.dumps({"version": 2}).encode(), "newer wordshap"),
+        ("model.safetensors", hashlib.sha256().digest(), "mine is damaged"),
+    ],
+)
+def test_a_damaged_model_is_named(tmp_path, file, content, message):
+    folder = shutil.copytree(model_folders()["cnn-intrinsic"], tmp_path / "mine")
+    (folder / file).write_bytes(content)
+    with pytest.raises(WordshapError, match=message):
+        wordshap.load_model(folder)

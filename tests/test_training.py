@@ -1,0 +1,167 @@
+import csv
+import random
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+import wordshap
+from wordshap import WordshapError
+from wordshap.models import Card, model_folders, model_names, twin_of
+from wordshap.models.card import Calibration
+from wordshap.models.settings import BertSettings, RationaleSettings
+from wordshap.models.training.calibration import calibrate
+from wordshap.models.training.plans import Request, train
+from wordshap.models.training.run import train_model
+from wordshap.models.training.splits import split_examples
+from wordshap.models.training.teacher import lessons
+
+CUES = {"billing": "invoice", "bug": "crash", "shipping": "parcel"}
+FILLER = [
+    "hello",
+    "please",
+    "today",
+    "our",
+    "team",
+    "with",
+    "the",
+    "about",
+    "again",
+    "thanks",
+    "we",
+    "saw",
+    "this",
+    "one",
+]
+BASE = str(model_folders()["tweets-bert"])  # any BERT-like folder will do, and needs no download
+
+
+@pytest.fixture
+def tickets(tmp_path):
+    rng = random.Random(0)
+    with (tmp_path / "tickets.csv").open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["Message", "Category"])
+        for label in list(CUES) * 60:
+            words = rng.choices(FILLER, k=15)
+            words.insert(rng.randrange(16), CUES[label])
+            writer.writerow([" ".join(words), label])
+    return str(tmp_path / "tickets.csv")
+
+
+def test_a_bert_learns_three_classes_and_joins_the_list(tickets):
+    request = Request("bert", tickets, "desk", base=BASE, epochs=8)
+    ((folder, card),) = train(request)
+    assert card.scores["val"]["accuracy"] > 0.9 and "desk" in model_names()
+    e = wordshap.explain("please our parcel again", "desk")
+    assert (e.target, e.words[e.values.argmax()]) == ("shipping", "parcel")
+
+    stamp = (folder / "model.safetensors").stat().st_mtime_ns
+    assert list(train(request)) == [(folder, card)]
+    with pytest.raises(WordshapError, match="already called desk"):
+        list(train(replace(request, seed=1)))
+    assert (folder / "model.safetensors").stat().st_mtime_ns == stamp
+
+
+def test_a_pair_learns_and_only_the_intrinsic_one_selects(tickets):
+    (_, intrinsic), (_, zero) = train(Request("pair", tickets, "desk", base=BASE))
+    assert twin_of("desk-intrinsic") == "desk-zero_intrinsic"
+    assert min(card.scores["val"]["accuracy"] for card in (intrinsic, zero)) > 0.9
+    assert intrinsic.scores["val"]["kept_share"] < 0.6 < zero.scores["val"]["kept_share"]
+
+
+def test_a_teacher_with_other_classes_is_tuned_and_asked_about_training_texts_only(tickets):
+    settings = BertSettings(BASE, teacher=str(model_folders()["movies-bert"]), tune_teacher=True)
+    splits = split_examples(wordshap.load_dataset(tickets))
+
+    taught = lessons(
+        Card("bert", "", tuple(CUES), "", asdict(settings)),
+        splits["train"],
+        splits["val"],
+        lambda *_: None,
+    )
+    assert taught.logits.shape == (len(taught.texts), 3) and splits["train"][0].text in taught.texts
+    assert not {example.text for example in splits["val"]} & set(taught.texts)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("bert", BertSettings(BASE, by_sentence=True, epochs=3)),
+        (
+            "rationale",
+            RationaleSettings(
+                "lstm",
+                by_sentence=False,
+                embeddings_from=None,
+                epochs=5,
+                free_epochs=1,
+                ramp_epochs=1,
+            ).twin(),
+        ),
+    ],
+)
+def test_a_resumed_run_equals_an_unbroken_one(tickets, tmp_path, kind, settings):
+    card = Card(kind, "", tuple(CUES), "", asdict(settings))
+    splits = split_examples(wordshap.load_dataset(tickets))
+
+    def stop(share, doing):
+        if share > 0.75:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_model(tmp_path / "resumed", card, splits, stop)
+    assert not (tmp_path / "resumed").exists()
+    steps = []
+    train_model(tmp_path / "resumed", card, splits, lambda _, doing: steps.append(doing))
+    train_model(tmp_path / "whole", card, splits)
+    assert not any(step.startswith("Epoch 2") for step in steps)
+    resumed, whole = (load_file(tmp_path / n / "model.safetensors") for n in ("resumed", "whole"))
+    np.testing.assert_equal(resumed, whole)
+
+
+def test_no_checkpoint_counts_before_the_ramp_has_ended(tickets, tmp_path):
+    settings = RationaleSettings(embeddings_from=None, epochs=3, free_epochs=1, ramp_epochs=2)
+    card = Card("rationale", "", tuple(CUES), "", asdict(settings))
+    with pytest.raises(WordshapError, match="After the penalty's ramp"):
+        train_model(tmp_path / "m", card, split_examples(wordshap.load_dataset(tickets)))
+
+
+def test_calibration_recovers_a_known_temperature(monkeypatch):
+    model = wordshap.load_model("tweets-bert")
+    monkeypatch.setattr(model, "calibration", Calibration(1.0))
+    sentences = [r.passage(*s) for r in wordshap.load_dataset("sample") for s in r.sentences] * 8
+    rng = np.random.default_rng(0)
+    softened = model.predict(sentences) ** 0.5
+    labels = [rng.choice(model.labels, p=row / row.sum()) for row in softened]
+    documents = map(wordshap.data.as_document, sentences)
+    examples = [
+        wordshap.Example(d.text, d.spans, d.sentences, id="", label=y)
+        for d, y in zip(documents, labels, strict=True)
+    ]
+    assert calibrate(model, examples) == Calibration(pytest.approx(0.5, abs=0.06), 0)
+
+
+def test_held_out_texts_do_not_depend_on_row_order_and_never_leak(tickets):
+    examples = wordshap.load_dataset(tickets) * 2
+    forwards, backwards = (split_examples(rows) for rows in (examples, examples[::-1]))
+    held = {example.text for example in forwards["val"]}
+    assert held == {example.text for example in backwards["val"]} and len(held) == 18
+    assert not held & {example.text for example in forwards["train"]}
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("text,label\na,x\nb,\n", "m", "1 of 2 have none"),
+        ("text,label\na,x\nb,X\n", "m", "2 to 1,000 classes"),
+        ("text,label\na,x\nb,y\n", "m", "too few texts"),
+        ("text,label\na,x\nb,y\nc,x\n", "../m", "cannot be a name"),
+        ("text,label\na,x\nb,y\nc,x\n", "movies-bert", "shipped model's name"),
+    ],
+)
+def test_refusals(tmp_path, content, name, message):
+    (tmp_path / "t.csv").write_text(content)
+    with pytest.raises(WordshapError, match=message):
+        list(train(Request("bert", str(tmp_path / "t.csv"), name)))
