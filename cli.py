@@ -1,6 +1,7 @@
 """The ``wordshap`` command: argument parsing and printing. Commands import what they need."""
 
 import argparse
+import io
 import json
 import sys
 import warnings
@@ -17,6 +18,8 @@ from .progress import terminal_progress
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # some consoles cannot show every character
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"note: {message}", file=sys.stderr)
         try:
@@ -58,6 +61,9 @@ def _parser() -> argparse.ArgumentParser:
     evaluate = command(commands, "evaluate", _evaluate, "score a model against rationales")
     evaluate.add_argument("--data", required=True, help="a stored dataset, a file or a folder")
     evaluate.add_argument("--split", help="train, val or test (by default test, if there is one)")
+    evaluate.add_argument(
+        "--out", type=Path, help="also write ERASER's results format (JSON Lines)"
+    )
     _add_options(evaluate)
 
     data = command(commands, "data", None, "get, add or list datasets")
@@ -139,7 +145,9 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     from .charts.terminal import show_table
     from .data import load_dataset
     from .evaluation import caveats, evaluate, summarize
+    from .evaluation.eraser import eraser_results, eraser_scores
     from .models import load_model
+    from .storage import replacing
 
     examples = load_dataset(arguments.data, arguments.split)
     examples = [example for example in examples if example.split == "test"] or examples
@@ -147,6 +155,12 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     with terminal_progress() as progress:
         model = load_model(arguments.model, progress)
         summary = summarize(evaluate(model, examples, progress, **options))
+        if arguments.out:
+            results = eraser_results(model, examples, progress, **options)
+            with replacing(arguments.out) as draft:
+                draft.write_text("".join(f"{json.dumps(line)}\n" for line in results), "utf-8")
+            for name, value in eraser_scores(results, examples).items():
+                summary.loc[f"eraser_{name}", ["mean", "texts"]] = value, len(results)
     if summary.empty:
         raise WordshapError(
             f"Nothing to score: no text has a rationale or a label among {', '.join(model.labels)}."
@@ -156,7 +170,7 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(summary.to_json(orient="index"))
     else:
-        show_table(["metric", *summary.columns], summary.itertuples())
+        show_table(["metric", *summary.columns], summary.astype({"texts": int}).itertuples())
 
 
 def _download(arguments: argparse.Namespace) -> None:

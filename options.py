@@ -62,12 +62,17 @@ class Options:
             raise WordshapError("Only the method auto finds interactions.")
 
 
-def refined(options: dict[str, Any], times: int) -> dict[str, Any]:
+def most_budget(words: int) -> int:
+    """Memory grows with the budget times the words."""
+    return min(MAX_BUDGET, 100_000_000 // words)
+
+
+def refined(options: dict[str, Any], times: int, words: int) -> dict[str, Any]:
     """Keywords that take ``auto`` further by about doubling its evaluations so many times."""
     if options.get("method", Options.method) != "auto":
         return options
     if budget := options.get("budget"):
-        return options | {"budget": min(budget * 2**times, MAX_BUDGET)}
+        return options | {"budget": max(min(budget * 2**times, most_budget(words)), budget)}
     return options | {"tolerance": options.get("tolerance", Options.tolerance) / 1.7**times}
 
 

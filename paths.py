@@ -11,9 +11,14 @@ from .errors import WordshapError
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
+def typed_path(text: str | Path) -> Path:
+    """Expands ``~``. pathlib's own method raises on an unknown user, as in ``~Downloads``."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def _home() -> Path | None:
     home = os.environ.get("WORDSHAP_HOME")
-    return Path(home).expanduser() if home else None
+    return typed_path(home) if home else None
 
 
 def datasets_dir() -> Path:

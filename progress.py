@@ -2,9 +2,11 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from typing import TypeVar
 
+T = TypeVar("T")
 _LOG_SECONDS = 15
 Progress = Callable[[float, str], None]
 """Called with the share done, from 0 to 1, and what is being done."""
@@ -12,6 +14,12 @@ Progress = Callable[[float, str], None]
 
 def silent(share: float, doing: str) -> None:
     """The progress callback of a caller that shows none."""
+
+
+def tracked(texts: Sequence[T], progress: Progress, doing: str) -> Iterator[T]:
+    for done, text in enumerate(texts):
+        progress(done / len(texts), f"{doing} text {done + 1:,} of {len(texts):,}")
+        yield text
 
 
 class Pace:

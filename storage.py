@@ -16,7 +16,7 @@ def replacing(path: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as scratch:
             draft = Path(scratch) / path.name
             yield draft
-            if path.is_dir():
+            if path.is_dir() and draft.is_dir():
                 path.rename(Path(scratch) / ".replaced")
             draft.replace(path)
     except OSError as error:

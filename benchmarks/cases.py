@@ -95,7 +95,7 @@ class Case:
         return self.error(self._halves[0])
 
     def error(self, values: np.ndarray) -> float:
-        return float(np.linalg.norm(values - self.truth) / max(np.linalg.norm(self.truth), 1e-12))
+        return float(np.linalg.norm(values - self.truth) / (np.linalg.norm(self.truth) or 1))
 
 
 def _reference(worth: Callable[..., np.ndarray], players: int, pairs: int) -> np.ndarray:

@@ -137,9 +137,7 @@ def main() -> None:
     )
     parser.add_argument("--references", action="store_true", help="only compute and keep those")
     arguments = parser.parse_args()
-    print(
-        "| Work | Error | Reference's error | wordshap | Best peer | Ratio | Given our split | Ratio |"
-    )
+    print("| Work | Error | Reference | wordshap | Best peer | Ratio | Given our split | Ratio |")
     results = {}
     for suite in (each for each in suites(arguments.movies) if arguments.only in each.name):
         if arguments.references:

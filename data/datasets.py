@@ -4,16 +4,19 @@ import re
 import shutil
 import warnings
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from ..errors import WordshapError
-from ..paths import check_name, datasets_dir
+from ..paths import check_name, datasets_dir, typed_path
 from ..storage import replacing
 from .document import Example
 from .eraser import SPLITS, eraser_files, read_eraser
 from .sample import read_sample
 from .table_files import SUFFIXES
-from .tables import read_table
+from .tables import read_table, split_name
 
 SAMPLE, MOVIES = "sample", "movies"
 MAX_FILE_BYTES = 100_000_000
@@ -32,6 +35,7 @@ def load_dataset(
 
     Rows that had to be left out are reported as warnings.
     """
+    split = split and split_name(split)
     if source == SAMPLE:
         examples = list(read_sample())
     else:
@@ -46,16 +50,25 @@ def load_dataset(
             examples += table.examples
             for note in table.notes:
                 warnings.warn(note, stacklevel=2)
-    chosen = [example for example in examples if split in (None, example.split)]
+    chosen = [example for example in _distinct(examples) if split in (None, example.split)]
     if not chosen:
         raise WordshapError(f"{Path(source).name} has no {split!r} split.")
     return chosen
 
 
+def _distinct(examples: list[Example]) -> Iterator[Example]:
+    """A repeated id, within a table or across a folder's, is told apart by a number."""
+    seen: Counter[str] = Counter()
+    for example in examples:
+        seen[example.id] += 1
+        times = seen[example.id]
+        yield example if times == 1 else replace(example, id=f"{example.id} ({times})")
+
+
 def _locate(source: str | Path) -> Path:
     if isinstance(source, str) and source in stored_datasets():
         return next(stored_folder(source).iterdir())
-    path = Path(source).expanduser()
+    path = typed_path(source)
     if path.exists() and str(source).strip():
         return path
     if source == MOVIES:
@@ -73,7 +86,7 @@ def _tables(path: Path) -> list[tuple[Path, str | None]]:
     if (path / "docs").is_dir():
         return []
     files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
-    return [(file, file.stem.lower()) for file in files if file.stem.lower() in SPLITS]
+    return [(file, name) for file in files if (name := split_name(file.stem)) in SPLITS]
 
 
 def _check_size(path: Path) -> None:
@@ -110,13 +123,18 @@ def find_example(id: str, source: str | None = None) -> Example:
 
 def add_dataset(source: str | Path, name: str | None = None) -> tuple[str, list[Example]]:
     """Check a dataset and keep a copy of it. Returns its name and its examples."""
+    if not str(source).strip():
+        raise WordshapError("Please choose a file, or give a path.")
     path = _locate(Path(source))
     examples = load_dataset(path)
-    name = check_name(name or _default_name(path, examples))
-    if name == SAMPLE or name in stored_datasets():
+    stem = check_name(name or _default_name(path, examples))
+    if name == MOVIES and not _is_movies(examples):
+        raise WordshapError(f"The name {MOVIES!r} is kept for ERASER Movies: choose another.")
+    name, numbers = stem, count(2)
+    while name == SAMPLE or name in stored_datasets():
         if load_dataset(name) == examples:
             return name, examples
-        raise WordshapError(f"Another dataset is already stored as {name!r}: give this one a name.")
+        name = f"{stem}-{next(numbers)}"  # what is stored is never overwritten
     with replacing(stored_folder(name)) as draft:
         draft.mkdir()
         if path.is_file():
@@ -129,7 +147,12 @@ def add_dataset(source: str | Path, name: str | None = None) -> tuple[str, list[
     return name, examples
 
 
+def _is_movies(examples: list[Example]) -> bool:
+    return all(re.fullmatch(r"(neg|pos)R_\d{3}\.txt", example.id) for example in examples)
+
+
 def _default_name(path: Path, examples: list[Example]) -> str:
-    if all(re.fullmatch(r"(neg|pos)R_\d{3}\.txt", example.id) for example in examples):
+    if _is_movies(examples):
         return MOVIES
-    return re.sub(r"[^\w-]+", "-", path.resolve().name.partition(".")[0]).strip("-")
+    stem = re.sub(r"[^\w-]+", "-", path.resolve().name.partition(".")[0]).strip("-")[:60] or "data"
+    return f"my-{stem}" if stem.lower() == MOVIES else stem

@@ -3,21 +3,15 @@
 import sys
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from ..errors import WordshapError
 from .document import MAX_CHARACTERS
 
 
-def decode(content: bytes, name: str) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
-    # A threshold of 1 turns off the "looks messy" filter, which rejects emoji-heavy text.
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
-    if match is None:
-        raise WordshapError(f"{name} is not readable as text: save it as UTF-8.")
-    return str(match)
+def decode(content: bytes) -> str:
+    """UTF-8 or UTF-16 by a byte-order mark; else UTF-8 if it is valid; else Windows-1252."""
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def read_text(path: Path) -> str:
@@ -30,4 +24,4 @@ def read_text(path: Path) -> str:
         raise WordshapError(f"Could not read {path}: {error.strerror}.") from error
     if len(content) > most:
         raise WordshapError(f"{path.name} is longer than {MAX_CHARACTERS:,} characters, the limit.")
-    return decode(content, path.name)
+    return decode(content)

@@ -43,6 +43,10 @@ class Example(Document):
     rationale: tuple[bool, ...] | None = field(default=None, repr=False)
     split: str | None = None
     model_labelled: bool = False
+    # As an ERASER dataset has them, for its results format: evidences are ranges of words.
+    docid: str | None = field(default=None, repr=False)
+    written_label: str | None = field(default=None, repr=False)
+    evidences: tuple[Span, ...] = field(default=(), repr=False)
 
 
 def as_document(text: str | Document) -> Document:

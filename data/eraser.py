@@ -1,5 +1,6 @@
 """Reads a single-document dataset in ERASER's layout, from its folder or its archive."""
 
+import io
 import json
 import re
 import tarfile
@@ -31,7 +32,9 @@ def read_eraser(path: Path, split: str | None = None) -> list[Example]:
         raise WordshapError(f"{path.name} has no {split!r} split, only {', '.join(present)}.")
     examples = []
     for name in [split] if split else present:
-        for number, line in enumerate(decode(files[f"{name}.jsonl"], name).split("\n"), start=1):
+        for number, line in enumerate(
+            io.StringIO(decode(files[f"{name}.jsonl"]), newline=None), start=1
+        ):
             if not line.strip():
                 continue
             try:
@@ -94,7 +97,7 @@ def _example(record: dict[str, Any], files: Mapping[str, bytes], split: str) -> 
     docid = named.pop() if named else record["annotation_id"]
     if f"docs/{docid}" not in files:
         raise ValueError(f"docs/{docid} is missing")
-    text = decode(files[f"docs/{docid}"], docid)
+    text = decode(files[f"docs/{docid}"])
     spans, sentences = _tokens_and_lines(text)
     if not spans:
         raise ValueError(f"docs/{docid} is empty")
@@ -113,6 +116,9 @@ def _example(record: dict[str, Any], files: Mapping[str, bytes], split: str) -> 
         label=_LABELS.get(label.lower(), label),
         rationale=tuple(rationale) if any(rationale) else None,
         split=split,
+        docid=docid,
+        written_label=label,
+        evidences=tuple(sorted({(each["start_token"], each["end_token"]) for each in evidences})),
     )
 
 

@@ -25,9 +25,9 @@ def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[lis
     if suffix == ".xlsx":
         tables = _sheets(path)
     elif suffix == ".jsonl":
-        tables = iter([_json_lines(decode(path.read_bytes(), path.name), path.name)])
+        tables = iter([_json_lines(decode(path.read_bytes()), path.name)])
     else:
-        tables = _separated(decode(path.read_bytes(), path.name), path.name, is_header)
+        tables = _separated(decode(path.read_bytes()), path.name, is_header)
     for rows in tables:
         yield [(number, cells) for number, cells in rows if any(cell.strip() for cell in cells)]
 
@@ -46,13 +46,19 @@ def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
     if not headers:
         return
     _, above, separator = max(headers, key=lambda header: header[:2])
+    lines_below = [line for line in lines[-above:] if line.strip()]
     try:
-        yield _rows(lines, -above, name, separator, csv.QUOTE_MINIMAL)
+        rows = _rows(lines, -above, name, separator, csv.QUOTE_MINIMAL)
     except WordshapError:
         if separator != "\t":
             raise
-        # Tab-separated files often have no quoting rule, and quotes are then plain text.
-        yield _rows(lines, -above, name, separator, csv.QUOTE_NONE)
+        rows = []
+    # Tab-separated files often have no quoting rule. Their quotes are plain text, and would
+    # otherwise fail to parse or join lines that are each a whole row.
+    whole_rows = len({line.count("\t") for line in lines_below}) == 1 and "\t" in lines_below[0]
+    if separator == "\t" and (not rows or (whole_rows and len(rows) < len(lines_below))):
+        rows = _rows(lines, -above, name, separator, csv.QUOTE_NONE)
+    yield rows
 
 
 def _rows(lines: list[str], first: int, name: str, separator: str, quoting: int) -> list[Row]:
@@ -76,7 +82,7 @@ def _rows(lines: list[str], first: int, name: str, separator: str, quoting: int)
 
 def _json_lines(text: str, name: str) -> list[Row]:
     records = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         if not line.strip():
             continue
         try:

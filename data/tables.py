@@ -1,6 +1,7 @@
 """Turns a table of texts into Examples, finding its columns by their usual names."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,7 +48,6 @@ def read_table(
     examples: list[Example] = []
     blank, unmatched = [], []
     spellings: dict[str, str] = {}
-    ids: set[str] = set()
     for number, cells in rows:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise WordshapError(
@@ -66,21 +66,17 @@ def read_table(
         rationale = _quoted(document, quote)
         if quote and not rationale:
             unmatched.append(number)
-        label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", record.get("label", "").strip())
-        split = record.get("split", "").strip().lower()
-        id = record.get("id", "").strip() or f"{file_split or 'text'}-{len(examples) + 1}"
-        id = f"{id} ({len(examples) + 1})" if id in ids else id
-        ids.add(id)
+        label = _label(record.get("label", ""))
         examples.append(
             Example(
                 document.text,
                 document.spans,
                 document.sentences,
-                id=id,
+                id=record.get("id", "").strip() or f"{file_split or 'text'}-{len(examples) + 1}",
                 # "Positive" and "positive" are one class, spelled as it first appears.
                 label=spellings.setdefault(label.casefold(), label) or None,
                 rationale=rationale,
-                split=_SPLITS.get(split, split) or file_split,
+                split=split_name(record.get("split", "")) or file_split,
             )
         )
     if not examples:
@@ -94,6 +90,17 @@ def read_table(
         if numbers
     ]
     return Table(examples, notes)
+
+
+def split_name(spelling: str) -> str:
+    name = spelling.strip().lower()
+    return _SPLITS.get(name, name)
+
+
+def _label(cell: str) -> str:
+    """Without what spreadsheets and typists add: "1.0" is "1", and "good." is "good"."""
+    label = unicodedata.normalize("NFKC", cell).strip()
+    return re.sub(r"^(-?\d+)[.,]0+$|(?<=\w)\.$", r"\1", label)
 
 
 def _plain(name: str) -> str:
@@ -118,8 +125,11 @@ def _find_header(path: Path, names: dict[str, tuple[str, ...]]) -> tuple[list[st
 
 
 def _quoted(document: Document, quote: str) -> tuple[bool, ...] | None:
-    found = re.search(r"\s+".join(map(re.escape, quote.split())), document.text, re.IGNORECASE)
-    marked = document.covered_by([found.span()]) if found else ()
+    words = r"\s+".join(map(re.escape, quote.split()))
+    # Whole words first, so that "love" is not found in "glove"; but selections do cut words.
+    patterns = (rf"(?<!\w){words}(?!\w)", words)
+    found = next(filter(None, (re.search(p, document.text, re.IGNORECASE) for p in patterns)), None)
+    marked = document.covered_by([found.span()]) if quote and found else ()
     return marked if any(marked) else None
 
 

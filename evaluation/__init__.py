@@ -1,6 +1,6 @@
 """Agreement of explanations with rationales and with each other, beside chance."""
 
-from .comparison import has_label, kendall_tau, pair_agreement, shared_target
+from .comparison import kendall_tau, known_label, pair_agreement, side_by_side
 from .plausibility import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from .scoring import caveats, evaluate, predictions, rationale_scores
 from .summary import CONFIDENT, SUBSETS, subset, summarize
@@ -14,12 +14,12 @@ __all__ = [
     "TOP_KS",
     "caveats",
     "evaluate",
-    "has_label",
     "kendall_tau",
+    "known_label",
     "pair_agreement",
     "predictions",
     "rationale_scores",
-    "shared_target",
+    "side_by_side",
     "subset",
     "summarize",
 ]

@@ -1,29 +1,38 @@
 """Two explanations of one text, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..data import Document, Example
+from ..errors import WordshapError
 from ..explainers import Explanation, explain
 from ..models import Classifier
-from ..progress import Progress, silent
+from ..progress import Progress, silent, tracked
 
 
-def shared_target(document: Document, models: Sequence[Classifier]) -> str | None:
-    """One class for all: an example's true label, else the first model's prediction.
+def known_label(model: Classifier, label: str | None) -> str | None:
+    """The label as a target for this model; None, its own prediction, if it lacks that class."""
+    return label if label and label.casefold() in map(str.casefold, model.labels) else None
 
-    None if the models do not all have that class.
+
+def side_by_side(
+    document: Document, models: Sequence[Classifier], run: Callable[[int, str | None], Explanation]
+) -> list[Explanation]:
+    """Explain one class with every model: an example's true label, else the first's prediction.
+
+    ``run`` explains with the model at an index, for a target.
     """
     label = document.label if isinstance(document, Example) else None
-    if label is None or not all(has_label(model, label) for model in models):
-        label = models[0].labels[int(models[0].predict([document]).argmax())]
-    return label if all(has_label(model, label) for model in models) else None
-
-
-def has_label(model: Classifier, label: str) -> bool:
-    return label.casefold() in (known.casefold() for known in model.labels)
+    first = run(0, known_label(models[0], label))
+    for model in models[1:]:
+        if not known_label(model, first.target):
+            raise WordshapError(
+                f"{model.name} has no class {first.target}, so its values cannot be compared with"
+                f" those of {models[0].name}."
+            )
+    return [first, *(run(index, first.target) for index in range(1, len(models)))]
 
 
 def kendall_tau(first: Explanation, second: Explanation) -> float:
@@ -42,9 +51,11 @@ def pair_agreement(
     **options: Any,
 ) -> list[float]:
     """Kendall's tau between two models' explanations of each example."""
-    taus = []
-    for done, example in enumerate(examples):
-        progress(done / len(examples), f"Comparing {done + 1:,} of {len(examples):,} texts")
-        target = shared_target(example, models)
-        taus.append(kendall_tau(*(explain(example, m, target=target, **options) for m in models)))
-    return taus
+
+    def tau(example: Example) -> float:
+        def run(index: int, target: str | None) -> Explanation:
+            return explain(example, models[index], target=target, **options)
+
+        return kendall_tau(*side_by_side(example, models, run))
+
+    return [tau(example) for example in tracked(examples, progress, "Comparing")]

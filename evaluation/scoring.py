@@ -10,7 +10,7 @@ from ..data import Example
 from ..errors import WordshapError
 from ..explainers import Explanation, explain
 from ..models import Classifier, as_model
-from ..progress import Progress, silent
+from ..progress import Progress, silent, tracked
 from .plausibility import agreement, at_random, f1
 
 
@@ -58,9 +58,11 @@ def caveats(model: Classifier, example: Example) -> list[str]:
     return notes
 
 
-def predictions(model: Classifier, examples: Sequence[Example]) -> pd.DataFrame:
+def predictions(
+    model: Classifier, examples: Sequence[Example], progress: Progress = silent
+) -> pd.DataFrame:
     """A row an example. ``correct`` is missing where its label is none of the model's."""
-    probabilities = model.predict(examples)
+    probabilities = model.predict(examples, progress)
     known = {label.casefold() for label in model.labels}
     predicted = [model.labels[index] for index in probabilities.argmax(axis=1)]
     labels = [(example.label or "").casefold() for example in examples]
@@ -92,11 +94,10 @@ def evaluate(
         raise WordshapError("There are no examples to evaluate.")
     model = as_model(model, progress)
     rows = []
-    for done, example in enumerate(examples):
-        progress(done / len(examples), f"Explaining {done + 1:,} of {len(examples):,} texts")
+    for example in tracked(examples, progress, "Explaining"):
         row: dict[str, float] = {}
         if example.rationale:
             explanation = explain(example, model, **options)
             row = rationale_scores(explanation, example, model.rationale(example))
         rows.append(row)
-    return predictions(model, examples).join(pd.DataFrame(rows))
+    return predictions(model, examples, progress).join(pd.DataFrame(rows))

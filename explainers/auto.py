@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from ..errors import WordshapError
-from ..options import MAX_BUDGET, Options
+from ..options import Options, most_budget
 from .estimate import Estimate, Interaction, Preview
 from .game import Game, SegmentGame
 from .owen import Contexts
@@ -14,7 +14,6 @@ from .readout import Readout
 from .sampling import Guide, Sample
 from .threads import one_blas_thread
 
-MAX_WORD_EVALUATIONS = 100_000_000
 # Without a budget, a segment's pairs of evaluations stay within these and within its share of work.
 _LEAST_PAIRS, _MOST_PAIRS = 64, 2_048
 _MULTIPLICATIONS = 3.2e11
@@ -31,8 +30,7 @@ Plan = list[tuple[Sample, np.ndarray]]
 
 
 def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
-    if (options.budget or 0) * game.reading.words_read > MAX_WORD_EVALUATIONS:
-        most = MAX_WORD_EVALUATIONS // game.reading.words_read
+    if (options.budget or 0) > (most := most_budget(game.reading.words_read)):
         raise WordshapError(f"On a text of this length the budget can be {most:,} at most.")
     ends = game.ends()
     careful = game.model.cost * game.removal.draws >= _SLOW_MODEL
@@ -94,9 +92,7 @@ def _most_pairs(game: Game, sample: Sample, tolerance: float) -> int:
     cost = 2 * max(game.model.cost, 1) * game.removal.draws * len(sample.part.segment.words)
     usual = min(max(_MULTIPLICATIONS / cost, _LEAST_PAIRS), _MOST_PAIRS)
     pairs = usual * max(Options.tolerance / tolerance, 1) ** 2
-    return int(
-        min(pairs, MAX_BUDGET / 2, MAX_WORD_EVALUATIONS / 10 / len(sample.part.segment.words))
-    )
+    return int(min(pairs, most_budget(game.reading.words_read) / 2))
 
 
 def _within_budget(game: Game, samples: Sequence[Sample], budget: int) -> Plan:

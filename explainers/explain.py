@@ -3,7 +3,7 @@
 import json
 import math
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from pkgutil import resolve_name
@@ -47,7 +47,7 @@ def explain(
     unit: str = Options.unit,
     tolerance: float = Options.tolerance,
     interactions: bool = Options.interactions,
-    background: Sequence[str] | None = Options.background,
+    background: Iterable[str] | None = Options.background,
     cache: bool = True,
     progress: Progress = silent,
     on_estimate: Callable[[Explanation], None] | None = None,
@@ -57,7 +57,9 @@ def explain(
     ``model`` is a loaded model, its name, or a function from texts to probabilities.
     ``on_estimate`` is shown the rough explanations on the way to the final one.
     """
-    texts = (background,) if isinstance(background, str) else tuple(background or ()) or None
+    if isinstance(background, str):
+        background = [background]
+    texts = None if background is None else tuple(map(str, background))
     options = Options(
         method, removal, scale, target, budget, seed, unit, tolerance, interactions, texts
     )

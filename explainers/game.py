@@ -15,9 +15,6 @@ from .removal import Removal
 
 Memory = dict[bytes, Sequence[float]]
 """Logits by coalition, with the coalition's bits packed into bytes."""
-# Between two progress reports: under a second of a CPU's work, and a bounded number of inputs.
-_STEP_MULTIPLICATIONS = 8e10
-_STEP_WORDS = 200_000
 
 
 @dataclass(eq=False)
@@ -111,8 +108,7 @@ class Game:
         self, requests: Sequence[tuple[SegmentGame, np.ndarray]], names: list[list[bytes]]
     ) -> Iterator[tuple[list[Row], list[tuple[Memory, bytes]], int]]:
         """The inputs not yet evaluated, a bounded number at a time, and where their scores go."""
-        room = min(_STEP_WORDS, _STEP_MULTIPLICATIONS / max(self.model.cost, 1))
-        room /= self.removal.draws
+        room = self.model.step_words / self.removal.draws
         rows: list[Row] = []
         slots: list[tuple[Memory, bytes]] = []
         words = 0

@@ -2,11 +2,13 @@
 
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
-from ..data import as_document, read_sample
+from ..data import read_sample
+from ..data.words import word_spans
+from ..errors import WordshapError
 from ..models import Classifier, Row, Segment
 
 
@@ -48,9 +50,9 @@ class Replace(Removal):
     name = "replace"
     draws = 8
 
-    def __init__(self, model: Classifier, background: Sequence[str] | None, seed: int) -> None:
+    def __init__(self, model: Classifier, background: tuple[str, ...] | None, seed: int) -> None:
         super().__init__(model)
-        self.words = _background_words(tuple(background) if background else None)
+        self.words = _background_words(background)
         self.seed = seed
 
     def identity(self) -> object:
@@ -81,7 +83,7 @@ class Infill(Removal):
 
 
 def removal_rule(
-    name: str, model: Classifier, background: Sequence[str] | None = None, seed: int = 0
+    name: str, model: Classifier, background: tuple[str, ...] | None = None, seed: int = 0
 ) -> Removal:
     if name == "replace":
         return Replace(model, background, seed)
@@ -90,11 +92,10 @@ def removal_rule(
     return Mask(model) if name == "mask" and model.can_mask else Removal(model)
 
 
-@cache
-def _sample_words() -> list[str]:
-    return [word for review in read_sample() for word in review.words]
-
-
+@lru_cache(maxsize=2)
 def _background_words(texts: tuple[str, ...] | None) -> np.ndarray:
-    words = [w for text in texts for w in as_document(text).words] if texts else _sample_words()
+    texts = tuple(review.text for review in read_sample()) if texts is None else texts
+    words = [text[start:end] for text in texts for start, end in word_spans(text)]
+    if not words:
+        raise WordshapError("The background texts have no words.")
     return np.array(words, dtype=object)

@@ -10,8 +10,10 @@ from scipy.special import expit, softmax
 
 from ..data import Document, as_document
 from ..errors import WordshapError
+from ..progress import Progress, silent, tracked
 from .card import Calibration, Card
 
+_STEP_MULTIPLICATIONS, _STEP_WORDS = 8e10, 200_000
 Row = Any
 """One input of a model: an array of token ids, or a string for a function of texts."""
 
@@ -86,12 +88,24 @@ class Classifier(ABC):
         parts = np.split(scores, np.cumsum([len(each.segments) for each in readings])[:-1])
         return np.array([each.weights @ part for each, part in zip(readings, parts, strict=True)])
 
-    def predict(self, texts: Iterable[str | Document] | str | Document) -> np.ndarray:
+    @property
+    def step_words(self) -> float:
+        """Words to score between two progress reports: under a second of a CPU's work."""
+        return min(_STEP_WORDS, _STEP_MULTIPLICATIONS / max(self.cost, 1))
+
+    def predict(
+        self, texts: Iterable[str | Document] | str | Document, progress: Progress = silent
+    ) -> np.ndarray:
         """Probabilities, texts x labels."""
         texts = [texts] if isinstance(texts, str | Document) else list(texts)
-        if not texts:
-            return np.empty((0, len(self.labels)))
-        return self.probabilities(self.text_scores([self.read(as_document(t)) for t in texts]))
+        scores, waiting, words = [np.empty((0, len(self.labels)))], [], 0
+        for done, text in enumerate(tracked(texts, progress, "Classifying"), start=1):
+            waiting.append(self.read(as_document(text)))
+            words += waiting[-1].words_read
+            if words >= self.step_words or done == len(texts):
+                scores.append(self.text_scores(waiting))
+                waiting, words = [], 0
+        return self.probabilities(np.concatenate(scores))
 
     def label_index(self, label: str) -> int:
         """The position of a label, in any letter case."""

@@ -1,7 +1,9 @@
 """Fetches a model from the Hugging Face Hub into the Hub's own cache."""
 
 import io
+from concurrent.futures import Future, wait
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import huggingface_hub as hub
@@ -9,7 +11,9 @@ from huggingface_hub import errors
 from tqdm import tqdm
 
 from ..errors import WordshapError
+from ..paths import typed_path
 from ..progress import Progress, silent
+from .registry import model_folders
 
 _TEXT_FILES = (".json", ".txt", ".model")
 _NEEDED = (
@@ -20,8 +24,8 @@ _TIMEOUT_SECONDS = 10
 
 
 def locate(name: str, progress: Progress = silent) -> Path:
-    """The folder of a model: ``name`` itself, or its copy from the Hub, fetched if need be."""
-    if (folder := Path(name).expanduser()).is_dir():
+    """The folder of a model: a listed one, ``name`` itself, or its copy from the Hub."""
+    if (folder := model_folders().get(name) or typed_path(name)).is_dir():
         return folder
     try:
         return _downloaded(name) or _download(name, progress)
@@ -63,16 +67,30 @@ def _download(name: str, progress: Progress) -> Path:
     if not weights or "config.json" not in files:
         raise WordshapError(f"{name} is not a transformers model with PyTorch weights.")
 
-    class Report(tqdm):
-        def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(total=options.get("total"), file=io.StringIO(), mininterval=0.2)
-
-        def display(self, *arguments: Any, **options: Any) -> bool:
-            if self.total:
-                progress(min(self.n / self.total, 1), f"Downloading {name}")
-            return True
-
     # Weights come last, so an interrupted download never looks complete.
     for file in [file for file in files if file.endswith(_TEXT_FILES)] + weights:
-        path = hub.hf_hub_download(name, file, tqdm_class=Report)
-    return Path(path).parent
+        path = _fetch(name, file, progress)
+    return path.parent
+
+
+def _fetch(name: str, file: str, progress: Progress) -> Path:
+    """The client counts bytes on threads of its own, so the caller's thread watches and reports."""
+    bars: list[tqdm] = []
+    outcome: Future[str] = Future()
+
+    class Counter(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(total=options.get("total"), file=io.StringIO())
+            bars.append(self)
+
+    def download() -> None:
+        try:
+            outcome.set_result(hub.hf_hub_download(name, file, tqdm_class=Counter))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=download, daemon=True).start()
+    while wait([outcome], timeout=0.2).not_done:
+        share = max((bar.n / bar.total for bar in bars if bar.total), default=0)
+        progress(min(share, 1), f"Downloading {name}: {file}")
+    return Path(outcome.result())

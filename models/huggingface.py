@@ -64,7 +64,7 @@ def load_huggingface(name: str, folder: Path) -> HuggingFaceClassifier:
 
 def window(network: Any, tokenizer: Any) -> int:
     """How many tokens of content fit in one input."""
-    positions = getattr(network.config, "max_position_embeddings", None) or 512
+    positions = max(getattr(network.config, "max_position_embeddings", None) or 0, 0) or 512
     embeddings = getattr(network.base_model, "embeddings", None)
     if (padding := getattr(embeddings, "padding_idx", None)) is not None:
         positions -= padding + 1  # RoBERTa counts positions from after the padding id

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any
 
 from ..errors import WordshapError
-from ..paths import models_dir
+from ..paths import models_dir, typed_path
 from ..progress import Progress, silent
 from ..storage import replacing
 from .card import CARD_FILE, Card
@@ -35,17 +35,17 @@ def model_folders() -> dict[str, Path]:
     return shipped | {name: folder for name, folder in own.items() if name not in shipped}
 
 
-def model_names() -> list[str]:
+def model_names(downloadable: bool = True) -> list[str]:
     """All that the app offers: those, DistilBERT SST-2, and linked ids and folders."""
-    return list(dict.fromkeys([*model_folders(), DISTILBERT_SST2, *_linked()]))
+    return list(dict.fromkeys([*model_folders(), *[DISTILBERT_SST2] * downloadable, *_linked()]))
 
 
 def link_model(name: str, progress: Progress = silent) -> str:
     """Check that a Hugging Face id or a folder loads, and list it from now on."""
-    folder = Path(name.strip()).expanduser()
+    folder = typed_path(name.strip())
     name = str(folder.resolve()) if name.strip() and folder.is_dir() else name.strip()
     load_model(name, progress)
-    if name not in model_names():
+    if name not in model_names(downloadable=False):
         content = json.dumps({"version": 1, "models": [*_linked(), name]})
         with replacing(models_dir() / _LINKED_FILE) as draft:
             draft.write_text(content, encoding="utf-8")

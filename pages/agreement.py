@@ -29,8 +29,9 @@ def show(
         frame.note("This text has no rationale to compare with.")
         return
     if explanation.target != explanation.predicted:  # scores rank words toward the prediction
+        options = {name: value for name, value in options.items() if name != "target"}
         with frame.working() as progress:
-            explanation = explain(example, model, progress=progress, **dict(options, target=None))
+            explanation = explain(example, model, progress=progress, **options)
     scores = rationale_scores(explanation, example, model.rationale(example))
     if not scores:
         frame.note("None of the rationale lies in the words that the model read.")

@@ -10,7 +10,8 @@ import streamlit as st
 from ..charts import text, views
 from ..data import Document, Example, as_document
 from ..errors import WordshapError
-from ..evaluation import kendall_tau, shared_target
+from ..evaluation import kendall_tau, side_by_side
+from ..explainers import Explanation
 from ..models import PAIRS, twin_of
 from ..options import METHODS
 from . import agreement, controls, datasets, frame, results
@@ -28,16 +29,12 @@ def page() -> None:
         sides = _sides()
     document = as_document(controls.text_box()) if source == "typed text" else _review()
     models = [controls.load(side.model) for side in sides]
-    target = shared_target(document, models)
-    if target is None:
-        raise WordshapError(
-            "These models have different classes, so their values cannot be compared: "
-            + "; ".join(f"{model.name} has {', '.join(model.labels)}" for model in models)
-        )
-    both = [
-        results.explained(document, model, side.options | {"target": target}, f"side{index}")
-        for index, (side, model) in enumerate(zip(sides, models, strict=True))
-    ]
+
+    def run(index: int, target: str | None) -> Explanation:
+        options = sides[index].options | {"target": target}
+        return results.explained(document, models[index], options, f"side{index}")
+
+    both = side_by_side(document, models, run)
     if both[0].spans != both[1].spans:
         raise WordshapError("These models cut this text differently: compare them by word.")
 
@@ -55,7 +52,7 @@ def page() -> None:
     shown = replace(both[0], unread=tuple(unread.tolist()))
     marks = results.marks_of(document, None, shown.unit)
     results.bars(shown, [*panels, views.difference(panels[0], panels[1], unread)], marks, "compare")
-    results.trust(document, both, "compare")
+    results.trust(both, "compare")
 
     for column, side, model, explanation in zip(st.columns(2), sides, models, both, strict=True):
         with column:
@@ -69,11 +66,11 @@ def _sides() -> list[Side]:
     kind = frame.linked_select("Compare", ["models", "methods", "removals"], "two", width=130)
     names = controls.offered_models()
     controls.choose_added("first")
-    st.session_state.setdefault("first", st.query_params.get("first", PAIRS["cnn"][0]))
-    first = frame.linked_select("Model", names, "first", on_change=_follow_with_twin)
+    first = frame.linked_select(
+        "Model", names, "first", PAIRS["cnn"][0], on_change=_follow_with_twin
+    )
     if kind == "models":
-        st.session_state.setdefault("second", st.query_params.get("second", twin_of(first)))
-        second = frame.linked_select("With", names, "second")
+        second = frame.linked_select("With", names, "second", twin_of(first))
         options = controls.advanced()
         return [Side(first, first, options), Side(second, second, options)]
     keyword = kind.removesuffix("s")

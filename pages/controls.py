@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..models import DISTILBERT_SST2, Classifier, link_model, load_model, model_names
+from ..models import Classifier, link_model, load_model, model_names
 from ..options import MAX_BUDGET, METHODS, REMOVALS, SCALES, UNITS
 from . import frame
 
@@ -22,7 +22,7 @@ def text_box() -> str:
 
 def offered_models() -> list[str]:
     """Visitors from other machines get only what needs no download."""
-    return [name for name in model_names() if frame.is_local() or name != DISTILBERT_SST2]
+    return model_names(downloadable=frame.is_local())
 
 
 def load(name: str) -> Classifier:

@@ -24,9 +24,6 @@ def choose() -> str:
     names = sorted([*stored_datasets(), SAMPLE], key=lambda name: (name != MOVIES, name == SAMPLE))
     if added := st.session_state.pop("added dataset", None):
         st.session_state["dataset"] = added
-    asked = st.query_params.get("dataset")
-    if asked and asked not in names:
-        st.warning(frame.literal(f"This link is for the dataset {asked}, which is not here yet."))
     return str(frame.linked_select("Dataset", names, "dataset"))
 
 

@@ -6,7 +6,8 @@ import streamlit as st
 
 from ..charts import text, views, wording
 from ..data import Document, as_document
-from ..evaluation import has_label, shared_target
+from ..evaluation import known_label
+from ..explainers import Explanation
 from ..models import DEFAULT_MODEL, Classifier
 from . import controls, frame, results
 
@@ -36,16 +37,17 @@ def page() -> None:
     models = [controls.load(name) for name in names]
     labels = dict.fromkeys(label for model in models for label in model.labels)
     chosen = classes.selectbox("Class", [_PREDICTED, *labels], key="class", persist_state="session")
-    target = shared_target(document, models) if chosen == _PREDICTED else chosen
+    target = None if chosen == _PREDICTED else chosen
     for index, model in enumerate(models):
-        known = target if target and has_label(model, target) else None
         with st.container(border=True), frame.plain_errors():
-            _result(document, model, options | {"target": known}, view, f"explain{index}")
+            own = options | {"target": known_label(model, target)}
+            explanation = _result(document, model, own, view, f"explain{index}")
+            target = target or explanation.target  # one class for all: the first's prediction
 
 
 def _result(
     document: Document, model: Classifier, options: dict[str, Any], view: str, key: str
-) -> None:
+) -> Explanation:
     heading = st.container(horizontal=True, vertical_alignment="center", gap="large")
     about = (
         frame.literal(f"{model.card.description}: {model.card.summary()}") if model.card else None
@@ -64,4 +66,5 @@ def _result(
         frame.chart(views.plot(explanation, view), key, wide=False)
     results.tinted_text(explanation, marks)
     frame.note(wording.account(explanation), wording.pairs(explanation))
-    results.trust(document, [explanation], key)
+    results.trust([explanation], key)
+    return explanation

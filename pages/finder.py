@@ -25,13 +25,6 @@ _COLUMNS = {
 }
 
 
-@st.cache_resource(max_entries=32, show_spinner="Classifying the reviews…")
-def _table(dataset: str, split: str, model: str, card: object) -> pd.DataFrame:
-    """``card`` is only there to be part of the cache's key: a retrained model has another."""
-    examples = datasets.examples_of(dataset)[0].values()
-    return browsing.review_table(model, [e for e in examples if split in (_ANY, e.split)])
-
-
 def find(dataset: str, model: str) -> Example | None:
     examples, left_out = datasets.examples_of(dataset)
     frame.note(*left_out)
@@ -43,16 +36,23 @@ def find(dataset: str, model: str) -> Example | None:
         order = frame.linked_select("Sort by", orders, "sort", on_change=_open_the_first)
         with st.popover("Filters"):
             split, filters = _filters(examples)
-    table = _table(dataset, split, model, model_card(model))
-    table = browsing.filtered(table, examples, search, *filters)
+    # A retrained model has another card.
+    tables = st.session_state.setdefault("tables", {}).setdefault(
+        repr((dataset, model, model_card(model))), {}
+    )
+    if split not in tables:
+        with frame.working() as progress:
+            chosen = [example for example in examples.values() if split in (_ANY, example.split)]
+            tables[split] = browsing.review_table(model, chosen, progress)
+    table = browsing.filtered(tables[split], examples, search, *filters)
     if table.empty:
         st.info("No review matches.")
         return None
-    table = _sorted(table, order, model, examples)
+    table = _sorted(table, order, model, examples, tables)
 
     ids = table["id"].tolist()
-    chosen = frame.linked_select(f"Review ({len(ids):,})", ids, "review")
-    key = f"reviews-{hash((chosen, *ids))}"  # a new list or choice starts a new selection
+    review = frame.linked_select(f"Review ({len(ids):,})", ids, "review")
+    key = f"reviews-{hash((review, *ids))}"  # a new list or choice starts a new selection
 
     def follow_click() -> None:
         if cells := st.session_state[key].selection.cells:
@@ -68,7 +68,7 @@ def find(dataset: str, model: str) -> Example | None:
         on_select=follow_click,
         selection_mode="single-cell",
     )
-    return examples[chosen]
+    return examples[review]
 
 
 def _open_the_first() -> None:
@@ -89,12 +89,15 @@ def _filters(examples: dict[str, Example]) -> tuple[str, tuple[Any, ...]]:
 
 
 def _sorted(
-    table: pd.DataFrame, order: str, model: str, examples: dict[str, Example]
+    table: pd.DataFrame,
+    order: str,
+    model: str,
+    examples: dict[str, Example],
+    known: dict[Any, pd.DataFrame],
 ) -> pd.DataFrame:
     column, ascending = browsing.ORDERS[order]
     if column not in table:
-        known = st.session_state.setdefault("scored", {})
-        job = (column, model, *(examples[id].text for id in table["id"]))
+        job = (column, *table["id"])
         if job not in known:
             label = f"Explain these {len(table):,} reviews to sort them"
             if len(table) > _SCORED_UNASKED and not st.button(label):

@@ -87,13 +87,23 @@ def is_local() -> bool:
     return st.get_option("server.address") in LOOPBACK
 
 
-def linked_select(label: str, options: Sequence[Any], key: str, **more: Any) -> Any:
+def linked_select(
+    label: str, options: Sequence[Any], key: str, default: Any = None, **more: Any
+) -> Any:
     """A select box whose choice outlives a page switch and always stands in the URL.
 
     Streamlit's own binding leaves out the default, which here depends on the user's data.
     """
-    wanted = st.session_state.get(key, st.query_params.get(key))
-    st.session_state[key] = next((o for o in options if str(o) == str(wanted)), options[0])
+    named = {str(option): option for option in options}
+    # What a link asks for and is not here yet, such as a dataset, is taken up once it arrives.
+    awaited = st.session_state.setdefault("awaited", {})
+    if key not in st.session_state and st.query_params.get(key, str(options[0])) not in named:
+        if not awaited:
+            st.warning(literal(f"This link asks for {st.query_params[key]}, which is not here."))
+        awaited[key] = st.query_params[key]
+    wanted = awaited.pop(key) if awaited.get(key) in named else None
+    wanted = wanted or st.session_state.get(key, st.query_params.get(key, default))
+    st.session_state[key] = named.get(str(wanted), options[0])
     choice = st.selectbox(label, options, key=key, persist_state="session", **more)
     if st.query_params.get(key) != str(choice):
         st.query_params[key] = str(choice)

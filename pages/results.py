@@ -1,8 +1,10 @@
 """Runs an explanation in view of the user, and draws it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
@@ -15,6 +17,8 @@ from ..options import MOST_REFINEMENTS, refined
 from . import frame
 
 Marks = Mapping[str, Sequence[bool]]
+_jobs: WeakKeyDictionary[Explanation, int] = WeakKeyDictionary()
+"""For each explanation on the page, the key of its count of refinements."""
 
 
 def explained(
@@ -27,16 +31,16 @@ def explained(
         with slot.container():
             frame.chart(views.plot(estimate), f"{key}-estimate-{next(draws)}")
 
-    options = refined(options, _refinements(document))
+    # Refining holds for this text, model and game, whatever the target and scale.
+    game = sorted(item for item in options.items() if item[0] not in ("target", "scale"))
+    job = hash((document.text, model.name, *game))
+    times = st.session_state.setdefault("refinements", Counter())[job]
+    options = refined(options, times, len(document.spans))
     with frame.working() as progress:
         explanation = explain(document, model, progress=progress, on_estimate=show, **options)
     slot.empty()
+    _jobs[explanation] = job
     return explanation
-
-
-def _refinements(document: Document) -> int:
-    text, times = st.session_state.get("refined", ("", 0))
-    return int(times) if text == document.text else 0
 
 
 def marks_of(document: Document, model: Classifier | None, unit: str = "word") -> Marks:
@@ -66,7 +70,6 @@ def bars(
     choice, clicks = f"{key}-sentence", f"{key}-overview"
     if st.session_state.setdefault(f"{key}-text", e.text) != e.text:
         st.session_state[f"{key}-text"], st.session_state[choice] = e.text, sizes.argmax() + 1
-    st.session_state.setdefault(choice, st.query_params.get(choice, sizes.argmax() + 1))
 
     def follow_click() -> None:
         if points := st.session_state[f"chart-{clicks}"].selection.points:
@@ -77,6 +80,7 @@ def bars(
         "Sentence: click its bar above, or choose it here",
         range(1, len(parts) + 1),
         choice,
+        default=sizes.argmax() + 1,
         format_func=lambda n: f"{n}. {overview.passage_text(e, parts[n - 1])[:110]}",
     )
     with above:
@@ -98,18 +102,13 @@ def tinted_text(explanation: Explanation, marks: Marks) -> None:
     st.container(height=height, border=True).html(text.highlighted(explanation, marks))
 
 
-def trust(document: Document, explanations: Sequence[Explanation], key: str) -> None:
+def trust(explanations: Sequence[Explanation], key: str) -> None:
     """How far to trust the values, and the button that sharpens them."""
-    rough = any(explanation.relative_error for explanation in explanations)
-    times = _refinements(document)
+    rough = [_jobs[explanation] for explanation in explanations if explanation.relative_error]
+    times = st.session_state["refinements"]
     with st.container(horizontal=True, vertical_alignment="center"):
         lines = dict.fromkeys(wording.trust(explanation) for explanation in explanations)
-        frame.note(*lines, "Error bars are 95% intervals." * rough)
-        if rough and times < MOST_REFINEMENTS:
-            st.button(
-                "Refine",
-                key=f"{key}-refine",
-                help="Go on from the evaluations already made, to about twice as many.",
-                on_click=st.session_state.update,
-                kwargs={"refined": (document.text, times + 1)},
-            )
+        frame.note(*lines, "Error bars are 95% intervals." * bool(rough))
+        if jobs := {job for job in rough if times[job] < MOST_REFINEMENTS}:
+            about = "Go on from the evaluations already made, to about twice as many."
+            st.button("Refine", f"{key}-refine", about, on_click=times.update, args=(jobs,))

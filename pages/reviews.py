@@ -6,7 +6,7 @@ import streamlit as st
 
 from ..charts import views, wording
 from ..data import Example
-from ..evaluation import shared_target
+from ..evaluation import known_label
 from . import agreement, controls, datasets, finder, frame, results
 
 
@@ -28,7 +28,7 @@ def page() -> None:
 def _review(example: Example, name: str, options: dict[str, Any]) -> None:
     heading = st.empty()
     model = controls.load(name)
-    options |= {"target": shared_target(example, [model])}
+    options |= {"target": known_label(model, example.label)}
     explanation = results.explained(example, model, options, "review")
     label = f"labelled {example.label}" if example.label else "no label"
     facts = f" · {label} · {len(example.words):,} words"
@@ -39,4 +39,4 @@ def _review(example: Example, name: str, options: dict[str, Any]) -> None:
     results.bars(explanation, [views.panel(explanation)], marks, "review", views.title(explanation))
     results.tinted_text(explanation, marks)
     frame.note(wording.account(explanation))
-    results.trust(example, [explanation], "review")
+    results.trust([explanation], "review")

@@ -20,10 +20,12 @@ ORDERS = {
 }
 
 
-def review_table(model: str, examples: Sequence[Example]) -> pd.DataFrame:
+def review_table(model: str, examples: Sequence[Example], progress: Progress) -> pd.DataFrame:
     """Shipped scores where there are some; otherwise predictions alone."""
     shipped = scores_for(model, examples)
-    return predictions(load_model(model), examples) if shipped is None else shipped
+    return (
+        predictions(load_model(model, progress), examples, progress) if shipped is None else shipped
+    )
 
 
 def filtered(

@@ -100,3 +100,24 @@ def test_an_unreachable_hub_gets_a_plain_message(tmp_path):
 def test_imports_stay_light(tmp_path, code, heavy):
     check = f"{code}; import sys; print([name for name in {heavy} if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", check], text=True, cwd=tmp_path) == "[]\n"
+
+
+def test_evaluate_writes_erasers_format(run, eraser_folder, tmp_path, bert):
+    out = tmp_path / "results.jsonl"
+    arguments = ["--data", eraser_folder, "--split", "test", "--out", out, "--json"]
+    summary, line = json.loads(run("evaluate", *arguments)), json.loads(out.read_text())
+    (review,), (rationale,) = wordshap.load_dataset(eraser_folder, "test"), line["rationales"]
+    assert (line["annotation_id"], rationale["docid"], line["classification"]) == (
+        "a.txt",
+        "a.txt",
+        "NEG",
+    )
+    spans = [
+        range(s["start_token"], s["end_token"]) for s in rationale["hard_rationale_predictions"]
+    ]
+    chosen = {word for span in spans for word in span}
+    assert chosen == set(wordshap.explain(review, bert).values.argsort()[-3:])
+    assert summary["eraser_token_f1"]["mean"] == pytest.approx(2 * len(chosen & {7, 8}) / 5)
+    without = line["comprehensiveness_classification_scores"]["NEG"]
+    drop = bert.predict([review])[0, 0] - without
+    assert drop > 0 and summary["eraser_comprehensiveness"]["mean"] == pytest.approx(drop, abs=1e-5)

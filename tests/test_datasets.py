@@ -54,8 +54,7 @@ def test_an_added_dataset_outlives_its_source_and_is_never_overwritten(eraser_fo
     name, examples = add_dataset(eraser_folder)
     assert add_dataset(eraser_folder)[0] == name == "tiny"
     (eraser_folder / "docs" / "b.txt").write_text("another film .")
-    with pytest.raises(WordshapError, match="already stored"):
-        add_dataset(eraser_folder)
+    assert add_dataset(eraser_folder)[0] == "tiny-2"
     shutil.rmtree(eraser_folder)
     assert load_dataset("tiny") == examples
     assert find_example("b").text == "a fine film ."
@@ -83,3 +82,8 @@ def test_a_failed_download_says_why_and_leaves_nothing(mirror, home, content, ca
     with pytest.raises(WordshapError, match=cause):
         download_movies()
     assert stored_datasets() == [] and not list(home.rglob("*"))
+
+
+def test_a_users_own_movies_file_does_not_pass_for_eraser(tmp_path):
+    (tmp_path / "movies.csv").write_text("text\nfine\n")
+    assert add_dataset(tmp_path / "movies.csv")[0] == "my-movies"

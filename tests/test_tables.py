@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from wordshap import WordshapError, load_dataset
+from wordshap.data.decoding import decode
 
 ROWS = [
     ("A café scene, “so” dull; avoid", "negative"),
@@ -113,3 +114,31 @@ def test_the_real_tweets_and_sst2(real_data):
         tweets = load_dataset(real_data / "tweets")
     assert [sum(t.split == split for t in tweets) for split in ("train", "test")] == [27_480, 3_534]
     assert len(load_dataset(real_data / "sst2_dev.tsv")) == 872
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff")) | st.text("aé😍€“ Ã¬"))
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
+
+
+def test_quotes_in_an_unquoted_tsv_join_no_rows(tmp_path):
+    (tmp_path / "t.tsv").write_text('text\tlabel\n"Best, he lied\ta\nfine\tb\nso-called art"\ta\n')
+    assert read(tmp_path / "t.tsv") == [
+        ('"Best, he lied', "a"),
+        ("fine", "b"),
+        ('so-called art"', "a"),
+    ]
+
+
+def test_a_rationale_is_a_whole_word_where_it_can_be(tmp_path):
+    (tmp_path / "t.csv").write_text("text,rationale\nThe glove I love,love\n")
+    assert load_dataset(tmp_path / "t.csv")[0].rationale == (False, False, False, True)
+
+
+def test_a_folder_of_splits_keeps_every_row_apart(tmp_path):
+    for name in ("Train", "dev", "test"):
+        (tmp_path / f"{name}.csv").write_text("id,text\n1,one\n")
+    examples = load_dataset(tmp_path)
+    assert {e.split for e in examples} == {"train", "val", "test"} and len(
+        {e.id for e in examples}
+    ) == 3
