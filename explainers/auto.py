@@ -18,7 +18,6 @@ from .threads import one_blas_thread
 _LEAST_PAIRS, _MOST_PAIRS = 64, 2_048
 _MULTIPLICATIONS = 3.2e11
 _ENUMERATED_PAIRS = 1_024
-_SLOW_MODEL = 5e6  # multiplications a token
 # In a text of several segments each one decides alone when to stop, so that editing one leaves
 # the others' evaluations as they were. It may be this much rougher than a text of its own, and
 # values below this many log-odds are not chased.
@@ -33,9 +32,9 @@ def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
     if (options.budget or 0) > (most := most_budget(game.reading.words_read)):
         raise WordshapError(f"On a text of this length the budget can be {most:,} at most.")
     ends = game.ends()
-    careful = game.model.cost * game.removal.draws >= _SLOW_MODEL
+    cost = game.model.cost * game.removal.draws
     samples = [
-        Sample(part, _guide(game, part, top), options.seed, careful)
+        Sample(part, _guide(game, part, top), options.seed, cost)
         for part, top in zip(game.parts, ends[:, 1].argmax(axis=1).tolist(), strict=True)
     ]
     contexts = Contexts(ends, readout, options.seed)

@@ -13,6 +13,9 @@ from .surrogate import Posterior, Prior
 Guide = Callable[[np.ndarray], np.ndarray]
 """From a segment's logits to the worth that steers its sampling."""
 _GROWTH = 1.5
+# The slower the model, the longer it pays to think about what to ask it. From a cost in
+# multiplications a token: candidates for each pick, and steps in fitting the prior.
+_CARE = ((5e6, (24, 3)), (2e5, (20, 1)), (0, (3, 1)))
 _MOST_CELLS = 4_000_000  # coalitions x players in any one matrix
 
 
@@ -23,11 +26,10 @@ class Sample:
     target, the scale or the rest of the text. So changing any of those needs no new evaluation.
     """
 
-    def __init__(self, part: SegmentGame, guide: Guide, seed: int, careful: bool) -> None:
+    def __init__(self, part: SegmentGame, guide: Guide, seed: int, cost: float) -> None:
         self.part, self.guide = part, guide
         self._seed = [seed, zlib.crc32(part.segment.identity())]
-        # Where the model is slow, it pays to think longer about what to ask it.
-        self._choice, self._fitting_steps = (12, 3) if careful else (3, 1)
+        self._choice, self._fitting_steps = next(care for least, care in _CARE if cost >= least)
         self.all_pairs = 2 ** (part.size - 1)
         # The surrogate's cost is cubic in its pairs. Later pairs correct it by plain sampling.
         self._capacity = min(max(1024, 3 * part.size), 2048, _MOST_CELLS // part.size)
