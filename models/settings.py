@@ -50,15 +50,15 @@ class RationaleSettings:
     layers: int = 1
     heads: int = 2
     dropout: float = 0.3
-    selection: float = 1.0
-    """Weight of the penalty on how far the share of kept words is from ``kept_target``."""
+    selection: float = 3.0
+    """Weight of the squared distance between the share of kept words and its target."""
     kept_target: float = 0.25
-    """At zero, the penalty is Lei et al.'s own, as a mean over words."""
-    continuity: float = 0.3
+    continuity: float = 0.1
     """Weight of the penalty on the mean change between neighbours in the mask."""
-    free_epochs: int = 1
-    ramp_epochs: int = 2
-    epochs: int = 8
+    free_epochs: int = 2
+    ramp_epochs: int = 3
+    """Over these, the target falls from all words to ``kept_target`` and continuity comes in."""
+    epochs: int = 9
     batch_size: int = 16
     learning_rate: float = 2e-3
     seed: int = 0

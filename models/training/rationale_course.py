@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -52,7 +53,9 @@ class RationaleCourse(Course):
         with torch.no_grad():
             table = self.network.embedding.weight
             if settings.embeddings_from:
-                vectors = _word_vectors(settings.embeddings_from, words, table.shape[1], progress)
+                locate(settings.embeddings_from, progress)
+                progress(0, "Making word vectors")
+                vectors = _word_vectors(settings.embeddings_from, tuple(words), table.shape[1])
                 table[:, : vectors.shape[1]] = vectors
             table *= _EMBEDDING_SPREAD
             table[ABSENT_ID] = 0
@@ -98,12 +101,15 @@ def _vocabulary(train: Sequence[Example], size: int) -> list[str]:
     return [ABSENT, UNKNOWN] + [form for form, count in forms.most_common(size - 2) if count > 1]
 
 
+@lru_cache(maxsize=1)  # twins start from the same vectors
 @torch.inference_mode()
-def _word_vectors(name: str, words: list[str], size: int, progress: Progress) -> torch.Tensor:
+def _word_vectors(name: str, words: tuple[str, ...], size: int) -> torch.Tensor:
     """The main components of what the model ``name`` makes of each word by itself."""
-    network, tokenizer, _ = load_pretrained(name, locate(name, progress), "AutoModel")
+    network, tokenizer, _ = load_pretrained(name, locate(name), "AutoModel")
     use_fast_linear_layers(network.to(DEVICE))
-    rows = [np.array(ids) for ids in tokenizer(words, truncation=True, max_length=16)["input_ids"]]
+    rows = [
+        np.array(ids) for ids in tokenizer(list(words), truncation=True, max_length=16)["input_ids"]
+    ]
     vectors = torch.empty(len(words), 2, network.config.hidden_size)
     for indices, ids in batches_by_length(rows):
         states = network(input_ids=ids, output_hidden_states=True).hidden_states

@@ -20,6 +20,7 @@ _MOVIES_BERT = BertSettings(
     teacher=DISTILBERT_SST2,
     tune_teacher=True,
     rationale_weight=1.0,
+    text_weight=0.5,
     text_scale=6.0,
     dropout=0.0,
     epochs=4,
@@ -28,9 +29,17 @@ _MOVIES_BERT = BertSettings(
 )
 _PAIR = RationaleSettings(embeddings_from=DISTILBERT_SST2)
 _BODIES = {
-    "cnn": _PAIR,
+    "cnn": replace(_PAIR, continuity=0.2, epochs=6, free_epochs=1, ramp_epochs=2),
     "lstm": replace(_PAIR, body="lstm", hidden_size=32),
-    "transformer": replace(_PAIR, body="transformer", hidden_size=64, learning_rate=1e-3),
+    "transformer": replace(
+        _PAIR,
+        body="transformer",
+        hidden_size=64,
+        dropout=0.1,
+        epochs=7,
+        free_epochs=1,
+        ramp_epochs=2,
+    ),
 }
 
 
@@ -55,7 +64,16 @@ RECIPES = {
     ),
     "tweets-bert": Recipe(
         "Small BERT for tweets, in three classes",
-        BertSettings(respell=True, epochs=4, batch_size=64, learning_rate=3e-4),
+        BertSettings(
+            respell=True,
+            teacher=DISTILBERT_SST2,
+            tune_teacher=True,
+            text_weight=0.5,
+            dropout=0.0,
+            epochs=3,
+            batch_size=64,
+            learning_rate=5e-4,
+        ),
         "tweets",
     ),
 }
