@@ -78,7 +78,10 @@ def _parser() -> argparse.ArgumentParser:
 
     train = command(commands, "train", _train, "train a model; run it again to resume")
     train.add_argument(
-        "what", help="bert or pair, on your own file; or a shipped model's name, to rebuild it"
+        "kinds",
+        nargs="+",
+        metavar="what",
+        help="bert or pair, on your own file; or shipped models' names, to rebuild them",
     )
     train.add_argument("--data", help="a labelled table, an ERASER dataset, or a stored name")
     train.add_argument("--name", help="the name in the model list")
@@ -212,8 +215,9 @@ def _train(arguments: argparse.Namespace) -> None:
     from .models.training.plans import Request, train
 
     with terminal_progress() as progress:
-        for folder, card in train(Request(**_given(arguments, Request)), progress):
-            print(f"{folder.name}: {card.summary()}\n  saved in {folder}")
+        for what in arguments.kinds:
+            for folder, card in train(Request(what, **_given(arguments, Request)), progress):
+                print(f"{folder.name}: {card.summary()}\n  saved in {folder}", flush=True)
 
 
 if __name__ == "__main__":

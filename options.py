@@ -24,7 +24,7 @@ REMOVALS = {
 SCALES = ("probability", "log-odds")
 UNITS = ("word", "clause", "sentence")
 MAX_BUDGET = 100_000
-MOST_REFINEMENTS = 6
+_LEAST_TOLERANCE = 0.001
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Options:
             raise WordshapError(f"The budget must be a whole number from 2 to {MAX_BUDGET:,}.")
         if not _whole(self.seed, 0, 2**32 - 1):
             raise WordshapError(f"The seed must be a whole number from 0 to {2**32 - 1:,}.")
-        if not (isinstance(self.tolerance, Real) and 0.001 <= self.tolerance <= 1):
+        if not (isinstance(self.tolerance, Real) and _LEAST_TOLERANCE <= self.tolerance <= 1):
             raise WordshapError("The tolerance must be from 0.001 to 1.")
         if self.interactions and self.method != "auto":
             raise WordshapError("Only the method auto finds interactions.")
@@ -67,13 +67,13 @@ def most_budget(words: int) -> int:
     return min(MAX_BUDGET, 100_000_000 // words)
 
 
-def refined(options: dict[str, Any], times: int, words: int) -> dict[str, Any]:
-    """Keywords that take ``auto`` further by about doubling its evaluations so many times."""
-    if options.get("method", Options.method) != "auto":
-        return options
+def refined(options: dict[str, Any], error: float, words: int) -> dict[str, Any] | None:
+    """The keyword that takes ``auto`` past a result with this relative error, if any can."""
     if budget := options.get("budget"):
-        return options | {"budget": max(min(budget * 2**times, most_budget(words)), budget)}
-    return options | {"tolerance": options.get("tolerance", Options.tolerance) / 1.7**times}
+        more = min(2 * budget, most_budget(words))
+        return {"budget": more} if more > budget else None
+    tolerance = min(options.get("tolerance", Options.tolerance) / 1.7, error / 2.5)
+    return {"tolerance": tolerance} if tolerance >= _LEAST_TOLERANCE else None
 
 
 def _whole(number: object, least: int, most: int) -> bool:

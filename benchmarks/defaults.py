@@ -62,7 +62,7 @@ def main() -> None:
     reviews = texts.reviews(parser.parse_args().movies, 3)
     print("| Work | Mean error | Worst | Reference's error | Coverage | Time |")
     for model in (*SHIPPED, DISTILBERT_SST2):
-        sentences = texts.sentences(12 if model in SHIPPED else 6)
+        sentences = texts.sentences(12 if model in SHIPPED else 4)
         cases = [Case(model, text, "probability") for text in sentences]
         print(f"| sentences, {model} | {_measure(cases)} |", flush=True)
     for model in SHIPPED:

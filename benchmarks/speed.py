@@ -2,16 +2,21 @@
 
 import argparse
 import json
+import timeit
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 
 from ..data import MOVIES, as_document
 from ..explainers import explain
 from ..models import DEFAULT_MODEL, DISTILBERT_SST2, MOVIE_MODELS
+from ..models.hub import locate
+from ..models.huggingface import HuggingFaceClassifier
+from ..models.pretrained import load_pretrained
 from . import cases as texts
 from .cases import Case
 from .peers import ON_REVIEWS, PEERS, Peer
@@ -28,7 +33,7 @@ class Suite(NamedTuple):
 def suites(source: str) -> Iterator[Suite]:
     for model, name, count, seeds in (
         (DEFAULT_MODEL, DEFAULT_MODEL, 12, 3),
-        (DISTILBERT_SST2, "DistilBERT", 6, 1),
+        (DISTILBERT_SST2, "DistilBERT", 4, 1),
     ):
         cases = [Case(model, text, "probability") for text in texts.sentences(count)]
         yield Suite(f"sentences, {name}", cases, 0.10, seeds)
@@ -85,8 +90,24 @@ def _run(suite: Suite) -> dict[str, Any]:
             contender.run(warm_up, 64, 0)
         best = fastest(contenders, suite.cases, suite.target, suite.seeds)
         result[group] = {"name": best.name, "seconds": best.seconds_to(suite.target)}
+    result["forward_gain"] = _forward_gain(suite.cases[len(suite.cases) // 2])
     result["curves"] = {each.name: each.curve for group in groups.values() for each in group}
     return result
+
+
+def _forward_gain(case: Case) -> float:
+    """How much slower every contender would be on transformers' own forward pass."""
+    if not isinstance(model := case.model, HuggingFaceClassifier):
+        return 1.0
+    stock = load_pretrained(model.name, locate(model.name))[0]
+    ids = torch.from_numpy(max((part.segment.row for part in case.game.parts), key=len)).repeat(
+        64, 1
+    )
+    with torch.inference_mode():
+        slow, fast = (
+            min(timeit.repeat(partial(n, ids), number=1, repeat=7)) for n in (stock, model.network)
+        )
+    return slow / fast
 
 
 def _first_budget(walks: int, case: Case) -> int:
@@ -103,7 +124,7 @@ def _line(name: str, result: dict[str, Any]) -> str:
             if peer
             else ["", ""]
         )
-    return f"| {' | '.join(cells)} |"
+    return f"| {' | '.join(cells)} | {result['forward_gain']:.1f}x |"
 
 
 def _draw(results: dict[str, Any], path: Path) -> None:
@@ -137,7 +158,11 @@ def main() -> None:
     )
     parser.add_argument("--references", action="store_true", help="only compute and keep those")
     arguments = parser.parse_args()
-    print("| Work | Error | Reference | wordshap | Best peer | Ratio | Given our split | Ratio |")
+    print(
+        "| Work | Error | Reference | wordshap | Best peer | Ratio | Given our split | Ratio",
+        end="",
+    )
+    print(" | Forward pass |")
     results = {}
     for suite in (each for each in suites(arguments.movies) if arguments.only in each.name):
         if arguments.references:

@@ -53,6 +53,7 @@ def force(
                 text=[arrow.format(style.literal(words[i], 30)) for i in order],
                 textposition="inside",
                 insidetextanchor="middle",
+                textangle=0,
                 textfont={"color": "white" if sign > 0 else "black"},
                 hovertext=[
                     f"{style.literal(words[i], 90)}: {style.number(values[i])}" for i in order

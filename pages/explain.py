@@ -48,7 +48,7 @@ def page() -> None:
 def _result(
     document: Document, model: Classifier, options: dict[str, Any], view: str, key: str
 ) -> Explanation:
-    heading = st.container(horizontal=True, vertical_alignment="center", gap="large")
+    heading = st.container(horizontal=True, vertical_alignment="center", gap="small")
     about = (
         frame.literal(f"{model.card.description}: {model.card.summary()}") if model.card else None
     )

@@ -1,6 +1,5 @@
 """Runs an explanation in view of the user, and draws it."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
@@ -13,12 +12,12 @@ from ..charts.bars import Panel, word_bars
 from ..data import Document, Example
 from ..explainers import Explanation, explain
 from ..models import Classifier
-from ..options import MOST_REFINEMENTS, refined
+from ..options import refined
 from . import frame
 
 Marks = Mapping[str, Sequence[bool]]
-_jobs: WeakKeyDictionary[Explanation, int] = WeakKeyDictionary()
-"""For each explanation on the page, the key of its count of refinements."""
+_refinements: WeakKeyDictionary[Explanation, dict[int, Any]] = WeakKeyDictionary()
+"""For each explanation on the page, what a click on Refine would remember for it."""
 
 
 def explained(
@@ -34,12 +33,13 @@ def explained(
     # Refining holds for this text, model and game, whatever the target and scale.
     game = sorted(item for item in options.items() if item[0] not in ("target", "scale"))
     job = hash((document.text, model.name, *game))
-    times = st.session_state.setdefault("refinements", Counter())[job]
-    options = refined(options, times, len(document.spans))
+    options = options | st.session_state.setdefault("refinements", {}).get(job, {})
     with frame.working() as progress:
         explanation = explain(document, model, progress=progress, on_estimate=show, **options)
     slot.empty()
-    _jobs[explanation] = job
+    error = explanation.relative_error
+    if error and (further := refined(options, error, len(document.spans))):
+        _refinements[explanation] = {job: further}
     return explanation
 
 
@@ -104,11 +104,12 @@ def tinted_text(explanation: Explanation, marks: Marks) -> None:
 
 def trust(explanations: Sequence[Explanation], key: str) -> None:
     """How far to trust the values, and the button that sharpens them."""
-    rough = [_jobs[explanation] for explanation in explanations if explanation.relative_error]
-    times = st.session_state["refinements"]
+    rough = any(explanation.relative_error for explanation in explanations)
+    further = {job: more for e in explanations for job, more in _refinements.get(e, {}).items()}
     with st.container(horizontal=True, vertical_alignment="center"):
         lines = dict.fromkeys(wording.trust(explanation) for explanation in explanations)
-        frame.note(*lines, "Error bars are 95% intervals." * bool(rough))
-        if jobs := {job for job in rough if times[job] < MOST_REFINEMENTS}:
-            about = "Go on from the evaluations already made, to about twice as many."
-            st.button("Refine", f"{key}-refine", about, on_click=times.update, args=(jobs,))
+        frame.note(*lines, "Error bars are 95% intervals." * rough)
+        if further:
+            about = "Sharpen the estimate, going on from the evaluations already made."
+            remember = st.session_state["refinements"].update
+            st.button("Refine", f"{key}-refine", about, on_click=remember, args=(further,))

@@ -43,9 +43,7 @@ def test_twins_differ_in_their_penalties_alone(body):
 @torch.no_grad()
 def test_the_mask_is_hard_and_the_encoder_sees_only_kept_words(body):
     model = wordshap.load_model(PAIRS[body][0])
-    row = model.encode(
-        "the story is set in a town by the sea , where a man lives , and it is awful"
-    )
+    row = model.encode(wordshap.load_dataset("sample")[-1].text.lower())
     embedded = model.embed(torch.from_numpy(row)[None])
     logits, kept, _ = model.network(embedded)
     assert set(kept[0].tolist()) == {0, 1}

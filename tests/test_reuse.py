@@ -44,7 +44,7 @@ def test_editing_a_sentence_evaluates_only_that_sentence(bert, model_inputs):
 @pytest.mark.parametrize("options", [{}, {"budget": 100}])
 def test_refining_goes_on_from_the_evaluations_made(bert, model_inputs, options):
     rough = explain(SECOND, bert, **options)
-    sharp = explain(SECOND, bert, **refined(options, 1, 18))
+    sharp = explain(SECOND, bert, **refined(options, rough.relative_error, 18))
     assert sharp.relative_error < rough.relative_error / 1.2
     assert len(model_inputs) == sharp.evaluations > rough.evaluations
 

@@ -1,5 +1,7 @@
 """The values against their definitions."""
 
+import re
+
 import numpy as np
 import pytest
 import shap
@@ -26,7 +28,7 @@ def toy(players, seed):
         return expit(flags @ single + flags @ pairs @ flags)
 
     def predict(texts):
-        return [worth([int(word[1:]) for word in text.split() if word != "_"]) for text in texts]
+        return [worth([int(word[1:]) for word in re.findall(r"w\d+", text)]) for text in texts]
 
     return " ".join(f"w{i}" for i in range(players)), predict, worth
 
@@ -93,16 +95,17 @@ def test_sampled_orders_of_many_sentences_are_within_their_errors(bert):
 
 
 def test_estimates_are_close_and_their_intervals_cover():
-    errors, covered = [], []
+    errors, claimed, covered = [], [], []
     for seed in range(8):
         text, predict, worth = toy(12, seed)
         exact = truth.shapley(12, worth)
         e = wordshap.explain(text, predict, target="1", budget=200, seed=seed)
         errors.append(truth.relative_error(e.values, exact))
+        claimed.append(e.relative_error)
         covered += list(np.abs(e.values - exact) <= 1.96 * e.errors)
         assert e.evaluations == 200
     assert max(errors) < 0.1
-    assert 0.88 < np.mean(covered) < 1
+    assert np.mean(covered) > 0.9 and np.mean(claimed) < 3 * np.mean(errors)
 
 
 def test_budgets_past_the_surrogates_capacity_keep_converging():

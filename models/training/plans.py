@@ -92,6 +92,13 @@ def _recipes(request: Request, texts: Sequence[Example]) -> dict[str, Recipe]:
     network = RationaleSettings(
         body=request.body, embeddings_from=request.base, batch_size=batch_size, seed=request.seed
     )
+    if words <= _LONG_TEXT_WORDS:
+        # A short text has few words to spare, and is learned so soon that the generator must
+        # start choosing at once, while the loss can still tell it which words matter.
+        rate = network.learning_rate if request.body == "transformer" else 5e-3
+        network = replace(
+            network, kept_target=0.4, free_epochs=1, ramp_epochs=5, dropout=0.1, learning_rate=rate
+        )
     network = _lasting(network, request.epochs or max(epochs, network.epochs))
     return pair(tuple(f"{name}-{arm}" for arm in ARMS), network)
 
