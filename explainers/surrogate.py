@@ -91,7 +91,10 @@ class Posterior:
         residuals = (self.precision @ odd) / self.precision.diagonal()
         residuals[0] = 0
         sampling = residuals**2 @ self.operator**2
-        # What the sample cannot see yet: the share of each word's own effect that is still prior.
+        if len(odd) >= 2 * self.signs.shape[1]:
+            return sampling
+        # Residuals cannot show what a small sample has not seen: roughly, the share of each
+        # word's own effect that is still prior.
         seen = np.einsum("cp,cp->p", self.signs, self.precision @ self.signs)
         unseen = np.maximum(1 - self.prior.relevance * seen, 0)
         amplitude = odd @ self.precision @ odd / len(odd)

@@ -43,8 +43,9 @@ def test_twins_differ_in_their_penalties_alone(body):
 @torch.no_grad()
 def test_the_mask_is_hard_and_the_encoder_sees_only_kept_words(body):
     model = wordshap.load_model(PAIRS[body][0])
-    row = model.encode(wordshap.load_dataset("sample")[-1].text.lower())
-    embedded = model.embed(torch.from_numpy(row)[None])
+    review = wordshap.load_dataset("sample")[-1]
+    embeddings = (model.embed(torch.from_numpy(s.row)[None]) for s in model.read(review).segments)
+    embedded = next(each for each in embeddings if 0 < model.network(each)[1].mean() < 1)
     logits, kept, _ = model.network(embedded)
     assert set(kept[0].tolist()) == {0, 1}
     scrambled = torch.where(kept[..., None] > 0, embedded, torch.randn_like(embedded))
