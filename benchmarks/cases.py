@@ -92,9 +92,13 @@ class Case:
     @property
     def truth_error(self) -> float:
         """The reference's own relative error: half the distance between its halves."""
-        return self.error(self._halves[0])
+        return self._distance(self._halves[0])
 
     def error(self, values: np.ndarray) -> float:
+        """Relative L2 error. The reference's own is independent, so it is taken out in squares."""
+        return float(max(self._distance(values) ** 2 - self.truth_error**2, 0) ** 0.5)
+
+    def _distance(self, values: np.ndarray) -> float:
         return float(np.linalg.norm(values - self.truth) / (np.linalg.norm(self.truth) or 1))
 
 

@@ -49,5 +49,5 @@ PEERS: dict[str, Peer] = {
     "shapiq kADD-SHAP": partial(_shapiq, shapiq.approximator.kADDSHAP, pairing_trick=True),
     "shapiq Permutation": partial(_shapiq, shapiq.approximator.PermutationSamplingSV),
 }
-ON_REVIEWS = ("shap Kernel", "shap Permutation", "shapiq KernelSHAP")
-"""The others are far behind these on sentences, or need a term for each pair of words."""
+LEADING = ("shap Kernel", "shap Permutation", "shapiq KernelSHAP")
+"""Those that also run where a race is slow: on reviews, and with DistilBERT."""

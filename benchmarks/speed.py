@@ -19,7 +19,7 @@ from ..models.huggingface import HuggingFaceClassifier
 from ..models.pretrained import load_pretrained
 from . import cases as texts
 from .cases import Case
-from .peers import ON_REVIEWS, PEERS, Peer
+from .peers import LEADING, PEERS, Peer
 from .race import Contender, fastest
 
 
@@ -64,21 +64,25 @@ def _split(peer: Peer, case: Case, budget: int, seed: int) -> np.ndarray:
 
 def _run(suite: Suite) -> dict[str, Any]:
     whole_text = len(suite.cases[0].game.parts) > 1
-    groups = {"ours": [Contender("wordshap", _ours, lambda case: 48 if whole_text else 64)]}
+    slow = suite.cases[0].model_name == DISTILBERT_SST2
+    first = 48 if whole_text else 256 if slow else 64
+    groups = {"ours": [Contender("wordshap", _ours, lambda case: first)]}
     # On a review, less than this leaves a regression undetermined; a permutation needs half.
     walks = {name: 1 if "Permutation" in name else 2 for name in PEERS}
     groups["peer"] = [
         Contender(
             name,
             partial(_whole, PEERS[name]),
-            partial(_first_budget, walks[name]) if whole_text else lambda case: 256,
+            partial(_first_budget, walks[name])
+            if whole_text
+            else lambda case: first * (4 if slow else 2),
         )
-        for name in (ON_REVIEWS if whole_text else PEERS)
+        for name in (LEADING if whole_text or slow else PEERS)
     ]
     if whole_text:
         groups["split"] = [
             Contender(f"{name}, split", partial(_split, PEERS[name]), lambda case: 5)
-            for name in ON_REVIEWS
+            for name in LEADING
         ]
     reference_error = np.mean([case.truth_error for case in suite.cases])
     warm_up = Case(
