@@ -20,7 +20,7 @@ _MULTIPLICATIONS = 3.2e11
 _ENUMERATED_PAIRS = 1_024
 # In a text of several segments each one decides alone when to stop, so that editing one leaves
 # the others' evaluations as they were. It may be this much rougher than a text of its own, and
-# values below this many log-odds are not chased.
+# where segments are added, values below this many log-odds are not chased.
 _SEGMENT_SLACK, _NEGLIGIBLE = 2.0, 0.1
 _KEPT_CELLS = 20_000_000
 _INTERACTIONS, _MOST_INTERACTING = 5, 128
@@ -75,7 +75,7 @@ def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Pl
     for sample in samples:
         allowed = tolerance**2 * sample.squared_size
         if not alone:
-            floor = sample.part.size * _NEGLIGIBLE**2
+            floor = sample.part.size * _NEGLIGIBLE**2 if game.reading.adds else 0
             allowed = _SEGMENT_SLACK**2 * (allowed + tolerance**2 * floor)
         room = _most_pairs(game, sample, tolerance) - sample.pairs
         # A flat first sample proves little: the words that matter may not have met yet.

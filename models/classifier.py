@@ -42,6 +42,8 @@ class Reading:
     segments: Sequence[Segment]
     weights: np.ndarray
     notes: tuple[str, ...] = ()
+    adds: bool = False
+    """Whether the segments are added, so that a weak one counts for little; else averaged."""
 
     @property
     def words_read(self) -> int:

@@ -113,7 +113,9 @@ class TokenClassifier(Classifier):
         weights = np.ones(len(sizes)) if self.rule.adds else sizes / sizes.sum()
         unknown = self._unknown_share(words, ids, offsets)
         notes = self._notes(unknown, np.diff(offsets), len(segments))
-        return Reading(segments, weights * self.calibration.factor(len(words)), notes)
+        return Reading(
+            segments, weights * self.calibration.factor(len(words)), notes, self.rule.adds
+        )
 
     def encode(self, text: str) -> np.ndarray:
         """One input for a short text that is already spelled as the model expects."""
