@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -15,6 +16,10 @@ from ..explainers.owen import Contexts
 from ..explainers.readout import Readout
 from ..explainers.removal import removal_rule
 from ..models import Classifier, load_model
+from ..models.hub import locate
+from ..models.huggingface import HuggingFaceClassifier
+from ..models.pretrained import load_pretrained
+from ..models.tokens import DEVICE
 from ..paths import cache_dir
 from ..storage import replacing
 
@@ -36,6 +41,14 @@ def reviews(source: str, count: int) -> list[Example]:
     return [ranked[len(ranked) * (index + 1) // (count + 1)] for index in range(count)]
 
 
+@cache
+def stock_model(name: str) -> Classifier:
+    model = copy(load_model(name))
+    if isinstance(model, HuggingFaceClassifier):
+        model.network = load_pretrained(name, locate(name))[0].to(DEVICE)
+    return model
+
+
 @dataclass
 class Case:
     """One game: a model, a text, masking, and the predicted class on a scale."""
@@ -43,6 +56,8 @@ class Case:
     model_name: str
     document: Document
     scale: str
+    stock: bool = False
+    """Whether peers get transformers' own forward pass in place of our faster one."""
 
     @cached_property
     def model(self) -> Classifier:
@@ -58,7 +73,8 @@ class Case:
 
     def logits(self, part: SegmentGame, coalitions: np.ndarray) -> np.ndarray:
         """Tokenised once and batched, like ours, but with no memory of earlier calls."""
-        return part.weight * self.model.score(self.model.masked(part.segment, coalitions > 0))
+        model = stock_model(self.model_name) if self.stock else self.model
+        return part.weight * model.score(model.masked(part.segment, coalitions > 0))
 
     def black_box(self, coalitions: np.ndarray) -> np.ndarray:
         parts = self.game.parts

@@ -59,7 +59,8 @@ def _against_pipeline() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--movies", default=MOVIES)
-    reviews = texts.reviews(parser.parse_args().movies, 3)
+    arguments = parser.parse_args()
+    reviews = texts.reviews(arguments.movies, 3)
     print("| Work | Mean error | Worst | Reference's error | Coverage | Time |")
     for model in (*SHIPPED, DISTILBERT_SST2):
         sentences = texts.sentences(12 if model in SHIPPED else 4)

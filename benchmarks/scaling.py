@@ -11,7 +11,6 @@ from ..explainers import explain
 
 _SIZES = {
     "movies-bert": (300, 3_000, 30_000),
-    "tweets-bert": (300, 3_000, 30_000),
     "lstm-intrinsic": (300, 3_000),
 }
 
@@ -22,7 +21,7 @@ def _measure(model: str, texts: list[str]) -> tuple[float, float]:
     for text in texts:
         explain(text, model, cache=False)
     seconds = (time.perf_counter() - started) / len(texts)
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6  # Linux counts kB
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9  # from KiB
 
 
 def main() -> None:

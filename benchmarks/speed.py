@@ -2,21 +2,17 @@
 
 import argparse
 import json
-import timeit
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
 from ..data import MOVIES, as_document
 from ..explainers import explain
 from ..models import DEFAULT_MODEL, DISTILBERT_SST2, MOVIE_MODELS
-from ..models.hub import locate
-from ..models.huggingface import HuggingFaceClassifier
-from ..models.pretrained import load_pretrained
 from . import cases as texts
 from .cases import Case
 from .peers import LEADING, PEERS, Peer
@@ -30,15 +26,15 @@ class Suite(NamedTuple):
     seeds: int = 1
 
 
-def suites(source: str) -> Iterator[Suite]:
+def suites(source: str, stock: bool) -> Iterator[Suite]:
     for model, name, count, seeds in (
         (DEFAULT_MODEL, DEFAULT_MODEL, 12, 3),
         (DISTILBERT_SST2, "DistilBERT", 4, 1),
     ):
-        cases = [Case(model, text, "probability") for text in texts.sentences(count)]
+        cases = [Case(model, text, "probability", stock) for text in texts.sentences(count)]
         yield Suite(f"sentences, {name}", cases, 0.10, seeds)
     for model in MOVIE_MODELS:
-        cases = [Case(model, review, "log-odds") for review in texts.reviews(source, 3)]
+        cases = [Case(model, review, "log-odds", stock) for review in texts.reviews(source, 3)]
         yield Suite(f"reviews, {model}", cases, 0.15 if model == DEFAULT_MODEL else 0.20)
 
 
@@ -62,7 +58,7 @@ def _split(peer: Peer, case: Case, budget: int, seed: int) -> np.ndarray:
     return np.concatenate(values)
 
 
-def _run(suite: Suite) -> dict[str, Any]:
+def _run(suite: Suite, only: str) -> dict[str, Any]:
     whole_text = len(suite.cases[0].game.parts) > 1
     slow = suite.cases[0].model_name == DISTILBERT_SST2
     first = 48 if whole_text else 256 if slow else 64
@@ -78,40 +74,24 @@ def _run(suite: Suite) -> dict[str, Any]:
             else lambda case: first * (4 if slow else 2),
         )
         for name in (LEADING if whole_text or slow else PEERS)
+        if only in name
     ]
     if whole_text:
         groups["split"] = [
             Contender(f"{name}, split", partial(_split, PEERS[name]), lambda case: 5)
             for name in LEADING
+            if only in name
         ]
     reference_error = np.mean([case.truth_error for case in suite.cases])
-    warm_up = Case(
-        suite.cases[0].model_name, as_document("A short text to load and compile on"), "log-odds"
-    )
+    warm_up = replace(suite.cases[0], document=as_document("A short text to load and compile on"))
     result: dict[str, Any] = {"target": suite.target, "reference_error": reference_error}
     for group, contenders in groups.items():
         for contender in contenders:
             contender.run(warm_up, 64, 0)
         best = fastest(contenders, suite.cases, suite.target, suite.seeds)
         result[group] = {"name": best.name, "seconds": best.seconds_to(suite.target)}
-    result["forward_gain"] = _forward_gain(suite.cases[len(suite.cases) // 2])
     result["curves"] = {each.name: each.curve for group in groups.values() for each in group}
     return result
-
-
-def _forward_gain(case: Case) -> float:
-    """How much slower every contender would be on transformers' own forward pass."""
-    if not isinstance(model := case.model, HuggingFaceClassifier):
-        return 1.0
-    stock = load_pretrained(model.name, locate(model.name))[0]
-    ids = torch.from_numpy(max((part.segment.row for part in case.game.parts), key=len)).repeat(
-        64, 1
-    )
-    with torch.inference_mode():
-        slow, fast = (
-            min(timeit.repeat(partial(n, ids), number=1, repeat=7)) for n in (stock, model.network)
-        )
-    return slow / fast
 
 
 def _first_budget(walks: int, case: Case) -> int:
@@ -128,11 +108,12 @@ def _line(name: str, result: dict[str, Any]) -> str:
             if peer
             else ["", ""]
         )
-    return f"| {' | '.join(cells)} | {result['forward_gain']:.1f}x |"
+    return f"| {' | '.join(cells)} |"
 
 
 def _draw(results: dict[str, Any], path: Path) -> None:
     from matplotlib.figure import Figure
+    from matplotlib.ticker import LogLocator
 
     figure = Figure(figsize=(12, 3.3 * -(-len(results) // 3)), layout="constrained")
     colours: dict[str, str] = {"wordshap": "black"} | {n: f"C{i}" for i, n in enumerate(PEERS)}
@@ -147,6 +128,10 @@ def _draw(results: dict[str, Any], path: Path) -> None:
             (lines[contender],) = axes.loglog(
                 *zip(*curve, strict=True), looks, color=colours[library]
             )
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter("")
     figure.legend(lines.values(), lines, loc="outside lower center", ncols=5)
     figure.savefig(path, dpi=90)
 
@@ -160,19 +145,19 @@ def main() -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("speed"), help="stem of a .json and a .png"
     )
+    parser.add_argument("--peer", default="", help="race only the peers with this in their name")
+    parser.add_argument("--stock", action="store_true", help="peers get the stock forward pass")
     parser.add_argument("--references", action="store_true", help="only compute and keep those")
     arguments = parser.parse_args()
-    print(
-        "| Work | Error | Reference | wordshap | Best peer | Ratio | Given our split | Ratio",
-        end="",
-    )
-    print(" | Forward pass |")
+    print("| Work | Error | Reference | wordshap | Best peer | Ratio | Given our split | Ratio |")
     results = {}
-    for suite in (each for each in suites(arguments.movies) if arguments.only in each.name):
+    for suite in (
+        each for each in suites(arguments.movies, arguments.stock) if arguments.only in each.name
+    ):
         if arguments.references:
             print(suite.name, [round(case.truth_error, 3) for case in suite.cases], flush=True)
             continue
-        results[suite.name] = _run(suite)
+        results[suite.name] = _run(suite, arguments.peer)
         print(_line(suite.name, results[suite.name]), flush=True)
         arguments.out.with_suffix(".json").write_text(json.dumps(results), encoding="utf-8")
         _draw(results, arguments.out.with_suffix(".png"))

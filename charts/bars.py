@@ -70,6 +70,7 @@ def word_bars(
         for panel in panels:
             axis = value_axis(panel.name, low, high)
             strips.append(Strip(bar_px, axis, _bars(x, span, panel[row], hovers[row])))
+            strips.append(Strip(_GAP_PX if panel is not panels[-1] else 2, {}, []))
         labels = _labels(x, widths[row], words[row], tints[row], unread[row], hovers[row])
         strips.append(Strip(_WORDS_PX, named_axis(), [labels]))
         for name, flags in (marks or {}).items():

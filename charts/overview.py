@@ -71,6 +71,7 @@ def overview(
         target |= {"marker": {"color": backs}, "hovertext": hovers, "hoverinfo": "text"}
         traces = [target | steady, bars | steady | {"hoverinfo": "skip"}]
         strips.append(Strip(130 if len(panels) == 1 else 84, axis, traces))
+        strips.append(Strip(8, {}, []))
     for name, flags in (marks or {}).items():
         shares = passage_sums(np.array(flags, dtype=float), parts) / np.diff(parts).ravel()
         mark = {"type": "bar", "x": x, "y": (0.9 * shares).tolist(), "hoverinfo": "skip"}

@@ -47,12 +47,13 @@ def intervals(summaries: Mapping[str, pd.DataFrame], metric: str, title: str) ->
         28 * len(rows) + 16, subtitle=f"<b>{title}</b>", margin={"b": 30, "t": 46}
     )
     figure = go.Figure(dots, layout | {"yaxis": {"autorange": "reversed", "automargin": True}})
-    figure.add_vline(
-        rows["chance"].mean(),
-        line={"color": style.NEUTRAL, "dash": "dot"},
-        annotation={"text": "chance"},
-        annotation_position="top",
-    )
+    baselines = {"chance": rows["chance"].mean()}
+    if metric.endswith("token_f1"):
+        everything = [table.loc["select_everything_f1", "mean"] for table in summaries.values()]
+        baselines["all words"] = sum(everything) / len(everything)
+    for name, level in baselines.items():
+        line = {"color": style.NEUTRAL, "dash": "dot"}
+        figure.add_vline(level, line=line, annotation={"text": name}, annotation_position="top")
     return figure
 
 

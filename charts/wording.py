@@ -24,6 +24,8 @@ def trust(e: Explanation) -> str:
     work = f"{e.evaluations:,} evaluations"
     if e.relative_error is None:
         return f"Method {e.method}: {values} from {work}, without error estimates."
+    if not e.values.any():
+        return f"Removing {e.unit}s never changed the output in {work}."
     if e.relative_error == 0:
         return f"Exact {values}, from {work}."
     advice = " That is rough: refine it, or use larger units." * (e.relative_error > _ROUGH)

@@ -107,8 +107,10 @@ def trust(explanations: Sequence[Explanation], key: str) -> None:
     rough = any(explanation.relative_error for explanation in explanations)
     further = {job: more for e in explanations for job, more in _refinements.get(e, {}).items()}
     with st.container(horizontal=True, vertical_alignment="center"):
-        lines = dict.fromkeys(wording.trust(explanation) for explanation in explanations)
-        frame.note(*lines, "Error bars are 95% intervals." * rough)
+        lines = [wording.trust(explanation) for explanation in explanations]
+        if len(set(lines)) > 1:
+            lines = [f"First: {lines[0]}", f"Second: {lines[1]}"]
+        frame.note(*dict.fromkeys(lines), "Error bars are 95% intervals." * rough)
         if further:
             about = "Sharpen the estimate, going on from the evaluations already made."
             remember = st.session_state["refinements"].update
