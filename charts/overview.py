@@ -75,7 +75,7 @@ def overview(
     for name, flags in (marks or {}).items():
         shares = passage_sums(np.array(flags, dtype=float), parts) / np.diff(parts).ravel()
         mark = {"type": "bar", "x": x, "y": (0.9 * shares).tolist(), "hoverinfo": "skip"}
-        mark |= {"marker": {"color": style.MARK_COLOURS[name]}, **steady}
+        mark |= {"name": name, "marker": {"color": style.MARK_COLOURS[name]}, **steady}
         strips.append(Strip(20, named_axis(name), [mark]))
     x_title = {"text": "Sentence", "standoff": 8, "font": {"size": 11}}
     figure = stacked(
