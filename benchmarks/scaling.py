@@ -11,7 +11,7 @@ from ..explainers import explain
 
 _SIZES = {
     "movies-bert": (300, 3_000, 30_000),
-    "tweets-bert": (300, 3_000, 30_000),
+    "tweets-bert": (300, 3_000),
     "lstm-intrinsic": (300, 3_000),
 }
 
