@@ -51,14 +51,13 @@ def word_bars(
     unread: Sequence[bool] = (),
     marks: Mapping[str, Sequence[bool]] | None = None,
     links: Sequence[Interaction] = (),
-    limits: tuple[float, float] | None = None,
 ) -> go.Figure:
     """``marks`` are rows of flags under the words; ``links`` join words that interact."""
     widths = np.array([_width(word) for word in words])
     rows = _wrap(widths)
     span = max(_LEAST_ROW_CHARACTERS, *(widths[row].sum() for row in rows))
     bar_px = 210 if len(rows) * len(panels) == 1 else 120 if len(rows) * len(panels) < 5 else 90
-    low, high = limits or value_range(panels)
+    low, high = value_range(panels)
     tints = style.tints(panels[0].values, max(high, -low))
     if len(panels) > 1:
         tints = ["rgba(138,143,152,0.15)"] * len(words)

@@ -1,5 +1,7 @@
 """An Explanation's charts, by the name of the view."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -11,7 +13,7 @@ from .overview import PASSAGE_WORDS, overview
 from .rankings import force, ranked
 
 VIEWS = ("bars", "ranked", "force")
-LINKS = 2
+_LINKS = 2
 
 
 def panel(explanation: Explanation, name: str | None = None) -> Panel:
@@ -38,6 +40,20 @@ def is_long(explanation: Explanation) -> bool:
     return len(explanation.words) > (PASSAGE_WORDS if explanation.unit == "word" else 12)
 
 
+def whole_text_bars(
+    explanation: Explanation,
+    panels: Sequence[Panel],
+    heading: str,
+    marks: Mapping[str, Sequence[bool]] | None = None,
+) -> go.Figure:
+    """Word bars for a text that is not long. Interactions are drawn under a single panel only."""
+    e = explanation
+    links = e.interactions[:_LINKS] if len(panels) == 1 else ()
+    return word_bars(
+        e.words, panels, heading, style.key(e.target), unread=e.unread, marks=marks, links=links
+    )
+
+
 def plot(explanation: Explanation, view: str = "bars") -> go.Figure:
     bars, headings = panel(explanation), (title(explanation), style.key(explanation.target))
     if view == "ranked":
@@ -48,5 +64,4 @@ def plot(explanation: Explanation, view: str = "bars") -> go.Figure:
         raise WordshapError(f"Unknown view {view!r}: choose from {', '.join(VIEWS)}.")
     if is_long(explanation):
         return overview(explanation, [bars], *headings)
-    links = explanation.interactions[:LINKS]
-    return word_bars(explanation.words, [bars], *headings, unread=explanation.unread, links=links)
+    return whole_text_bars(explanation, [bars], title(explanation))

@@ -59,11 +59,7 @@ def bars(
     """Word bars; for a long text an overview, and a click on it for one passage's word bars."""
     e, subtitle = explanation, style.key(explanation.target)
     if not views.is_long(e):
-        links = e.interactions[: views.LINKS] if len(panels) == 1 else ()
-        figure = word_bars(
-            e.words, panels, title, subtitle, unread=e.unread, marks=marks, links=links
-        )
-        frame.chart(figure, key)
+        frame.chart(views.whole_text_bars(e, panels, title, marks), key)
         return
     parts = overview.passages(e)
     sizes = abs(overview.passage_sums(panels[-1].values, parts))
