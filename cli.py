@@ -12,8 +12,9 @@ from typing import Any
 
 from .errors import WordshapError
 from .options import METHODS, REMOVALS, SCALES, UNITS, Options
-from .paths import LOOPBACK
+from .paths import LOOPBACK, studies_dir
 from .progress import terminal_progress
+from .study.protocol import PRESETS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -93,6 +94,16 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--label-column", help="if it has none of the usual names")
     train.add_argument("--out", type=Path, help="a folder to put the model in, unlisted")
     train.add_argument("--replace", action="store_true", help="replace a model of that name")
+
+    study = command(commands, "study", None, "rerun the thesis's study, or read its findings")
+    actions = study.add_subparsers(required=True, metavar="ACTION")
+    run = command(actions, "run", _study_run, "run the study; run it again to resume")
+    run.add_argument("--preset", choices=PRESETS, required=True)
+    run.add_argument("--data", help="a copy of ERASER Movies (by default it is downloaded)")
+    run.add_argument("--glove", type=Path, help="glove.6B.zip or its folder (else downloaded)")
+    run.add_argument("--out", type=Path, help="a folder (by default stored by the preset's name)")
+    run.add_argument("--workers", type=int, help="processes (by default one for each core)")
+    run.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on this Dask cluster")
     return parser
 
 
@@ -218,6 +229,20 @@ def _train(arguments: argparse.Namespace) -> None:
         for what in arguments.kinds:
             for folder, card in train(Request(what, **_given(arguments, Request)), progress):
                 print(f"{folder.name}: {card.summary()}\n  saved in {folder}", flush=True)
+
+
+def _study_run(arguments: argparse.Namespace) -> None:
+    from .data import MOVIES, load_dataset
+    from .data.download import download_movies
+    from .study.pipeline.run import run_study
+
+    folder = arguments.out or studies_dir() / arguments.preset
+    with terminal_progress() as progress:
+        if arguments.data is None:
+            download_movies(progress)
+        examples = load_dataset(arguments.data or MOVIES)
+        where = (arguments.glove, arguments.workers, arguments.scheduler)
+        run_study(PRESETS[arguments.preset], examples, folder, *where, progress)
 
 
 if __name__ == "__main__":

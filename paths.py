@@ -29,6 +29,10 @@ def models_dir() -> Path:
     return (_home() or platformdirs.user_data_path("wordshap")) / "models"
 
 
+def studies_dir() -> Path:
+    return (_home() or platformdirs.user_data_path("wordshap")) / "studies"
+
+
 def cache_dir() -> Path:
     home = _home()
     return home / "cache" if home else platformdirs.user_cache_path("wordshap")

@@ -44,6 +44,38 @@ def kendall_tau(first: Explanation, second: Explanation) -> float:
     return float(kendalltau(a, b).statistic) if np.ptp(a) and np.ptp(b) else float("nan")
 
 
+def kendall_matrix(rankings: Sequence[np.ndarray]) -> np.ndarray:
+    """``kendall_tau`` between every two rankings of one text, which may stop at different words.
+
+    Tau-b is the cosine between two rankings' signs on all pairs of words.
+    """
+    lengths = np.array([len(ranking) for ranking in rankings])
+    later, earlier = np.tril_indices(lengths.max(), -1)  # pairs among the first words come first
+    signs = np.zeros((len(rankings), len(later)), dtype=np.float32)
+    for row, ranking in zip(signs, rankings, strict=True):
+        pairs = len(ranking) * (len(ranking) - 1) // 2
+        ranks = np.unique(ranking, return_inverse=True)[1].astype(np.float32)
+        row[:pairs] = np.sign(ranks[later[:pairs]] - ranks[earlier[:pairs]])
+    untied = np.empty((len(rankings), len(rankings)))
+    for length in np.unique(lengths):
+        counts = np.count_nonzero(signs[:, : length * (length - 1) // 2], axis=1)
+        untied[:, lengths == length] = counts[:, None]
+    with np.errstate(invalid="ignore"):
+        return (signs @ signs.T) / np.sqrt(untied * untied.T)
+
+
+def counterpart_percentiles(taus: np.ndarray, counterparts: Sequence[int]) -> np.ndarray:
+    """For each model, where its tau with its counterpart lies among its taus with all others."""
+    from scipy.stats import percentileofscore
+
+    return np.array(
+        [
+            percentileofscore(np.delete(row, [own, other]), row[other], "mean", "omit")
+            for own, (row, other) in enumerate(zip(taus, counterparts, strict=True))
+        ]
+    )
+
+
 def pair_agreement(
     models: Sequence[Classifier],
     examples: Sequence[Example],

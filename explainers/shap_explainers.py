@@ -26,6 +26,8 @@ def partition(game: Game, readout: Readout, options: Options, preview: Preview) 
     masker = _Masker(game.size, _clustering(names))
     with _seeded(options.seed):
         explainer = shap.PartitionExplainer(lambda rows: readout(game(rows)), masker)
+        # Slicing rows from its sparse copy of this table takes half of shap's time.
+        explainer._mask_matrix = shap.utils.make_masks(masker.clustering).toarray()
         # shap evaluates in twos, and would pass an odd budget by one.
         result = explainer(np.ones((1, game.size)), max_evals=budget // 2 * 2, silent=True)
     return Estimate(result.values[0], kind="owen")
@@ -67,7 +69,7 @@ class _Masker(shap.maskers.Masker):
         return (mask[None].copy(),)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=1024)  # the study meets each review again at each input size
 def _clustering(units: tuple[str, ...]) -> np.ndarray:
     """shap's own tree of a text, over our units."""
     text = " ".join(re.sub(r"\s", "_", unit) for unit in units)

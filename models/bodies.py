@@ -6,8 +6,12 @@ is False at padding, whose embeddings are zero; padding never changes a real pos
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import conv2d, linear, pad, scaled_dot_product_attention
 
 from .settings import RationaleSettings
+
+KERNEL = 5
+_SHORT = 128
 
 
 class Cnn(nn.Module):
@@ -15,11 +19,15 @@ class Cnn(nn.Module):
         super().__init__()
         self.width = settings.hidden_size
         sizes = [settings.embedding_size] + [self.width] * (settings.layers - 1)
-        self.layers = nn.ModuleList(nn.Conv1d(size, self.width, 5, padding=2) for size in sizes)
+        self.layers = nn.ModuleList(nn.Conv1d(size, self.width, KERNEL) for size in sizes)
 
     def forward(self, states: Tensor, real: Tensor | None) -> Tensor:
         for layer in self.layers:
-            states = layer(states.transpose(1, 2)).transpose(1, 2).relu()
+            assert isinstance(layer, nn.Conv1d)
+            # As an image one pixel high, the states are "channels last": oneDNN copies nothing.
+            image, kernel = states[:, None].permute(0, 3, 1, 2), layer.weight[:, :, None]
+            image = conv2d(image, kernel, layer.bias, padding=(0, KERNEL // 2))
+            states = image.permute(0, 2, 3, 1)[:, 0].relu()
             states = states if real is None else states * real[..., None]
         return states
 
@@ -47,12 +55,30 @@ def _reversed(states: Tensor, real: Tensor | None) -> Tensor:
     return states.gather(1, order[..., None].expand_as(states))
 
 
+class _Layer(nn.TransformerEncoderLayer):
+    """PyTorch's pre-norm layer. On short rows, plain products beat its fused kernels on a CPU."""
+
+    def changed(self, states: Tensor, real: Tensor | None) -> Tensor:
+        attention = self.self_attn
+        mixed = linear(self.norm1(states), attention.in_proj_weight, attention.in_proj_bias)
+        query, key, value = mixed.unflatten(2, (3, attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
+        hidden = None if real is None else (~real * -1e4).to(query.dtype)[:, None, None]
+        if states.is_cpu and states.shape[1] <= _SHORT:
+            scores = (query * attention.head_dim**-0.5) @ key.mT
+            read = (scores if hidden is None else scores + hidden).softmax(dim=-1) @ value
+        else:
+            read = scaled_dot_product_attention(query, key, value, hidden)
+        states = states + attention.out_proj(read.transpose(1, 2).flatten(2))
+        return states + self.linear2(self.linear1(self.norm2(states)).relu())
+
+
 class Transformer(nn.Module):
     def __init__(self, settings: RationaleSettings) -> None:
         super().__init__()
-        self.width = settings.embedding_size
+        # Zeros widen embeddings that the heads do not divide.
+        self.width = settings.embedding_size + -settings.embedding_size % settings.heads
         self.layers = nn.ModuleList(
-            nn.TransformerEncoderLayer(
+            _Layer(
                 self.width,
                 settings.heads,
                 settings.hidden_size,
@@ -67,11 +93,12 @@ class Transformer(nn.Module):
         # Sinusoidal positions (Vaswani et al. 2017), scaled to the size of the embeddings.
         rates = 1e-4 ** torch.linspace(0, 1, self.width // 2, device=states.device)
         angles = torch.arange(states.shape[1], device=states.device)[:, None] * rates
+        states = pad(states, (0, self.width - states.shape[2]))
         states = states + 0.3 * torch.cat([angles.sin(), angles.cos()], dim=-1)
         for layer in self.layers:
-            changed = layer(states, src_key_padding_mask=None if real is None else ~real)
+            assert isinstance(layer, _Layer)
             # At full strength, one step can move every word's logit at once and flip the mask.
-            states = torch.lerp(states, changed, 0.2)
+            states = torch.lerp(states, layer.changed(states, real), 0.2)
         return states
 
 

@@ -19,7 +19,7 @@ from .tokens import SENTENCE_TOKENS, ReadingRule, TokenClassifier, TokenSegment,
 ABSENT, UNKNOWN = "[ABSENT]", "[UNKNOWN]"
 ABSENT_ID, UNKNOWN_ID = 0, 1
 _TOKENIZER_FILE = "tokenizer.json"
-_PHRASE = 5
+PHRASE = 5
 
 
 class RationaleNetwork(nn.Module):
@@ -37,22 +37,29 @@ class RationaleNetwork(nn.Module):
         for weight in (self.selector.weight, self.head.weight, self.head.bias):
             nn.init.zeros_(weight)
 
+    def leanings(self, embedded: Tensor, real: Tensor | None) -> Tensor:
+        """The generator's logit for each position by itself."""
+        logits = self.selector(self.generator(embedded, real))[..., 0].float()
+        return logits if real is None else logits * real
+
     def generate(self, embedded: Tensor, real: Tensor | None) -> tuple[Tensor, Tensor]:
         """A mask of exact zeros and ones, and the logits that it is the sign of."""
-        exists = 1.0 if real is None else real
-        logits = self.selector(self.generator(embedded, real))[..., 0] * exists
         # Averaging over neighbours makes the generator choose phrases.
-        logits = nn.functional.avg_pool1d(logits, _PHRASE, 1, _PHRASE // 2) * exists
+        logits = nn.functional.avg_pool1d(self.leanings(embedded, real), PHRASE, 1, PHRASE // 2)
+        logits = logits if real is None else logits * real
         kept = (logits > 0).float()
         if self.training:  # the sigmoid's gradient passes straight through the step
             soft = logits.sigmoid()
             kept = kept + (soft - soft.detach())
         return kept, logits
 
+    def votes(self, embedded: Tensor, kept: Tensor, real: Tensor | None) -> Tensor:
+        """The encoder's logits at each position. Dropped words are zeros to it."""
+        return self.head(self.encoder(embedded * kept[..., None], real)).float()
+
     def encode(self, embedded: Tensor, kept: Tensor, real: Tensor | None) -> Tensor:
-        """Logits: the sum of a vote from each kept position. Dropped words are zeros to it."""
-        kept = kept[..., None]
-        return (self.head(self.encoder(embedded * kept, real)) * kept).sum(dim=1)
+        """Logits: the sum of the votes of the kept positions."""
+        return (self.votes(embedded, kept, real) * kept[..., None]).sum(dim=1)
 
     def forward(self, embedded: Tensor, real: Tensor | None = None) -> tuple[Tensor, ...]:
         """The logits, then what ``generate`` gave."""

@@ -234,13 +234,15 @@ class TokenClassifier(Classifier):
         return scores
 
 
-def batches_by_length(rows: Sequence[np.ndarray]) -> Iterator[tuple[list[int], torch.Tensor]]:
+def batches_by_length(
+    rows: Sequence[np.ndarray], tokens: int = BATCH_TOKENS
+) -> Iterator[tuple[list[int], torch.Tensor]]:
     """Batches of rows of one length, so that nothing is padded, with their positions."""
     groups = defaultdict(list)
     for index, row in enumerate(rows):
         groups[len(row)].append(index)
     for length, group in groups.items():
-        size = math.ceil(len(group) / math.ceil(len(group) * length / BATCH_TOKENS))
+        size = math.ceil(len(group) / math.ceil(len(group) * length / tokens))
         for start in range(0, len(group), size):
             indices = group[start : start + size]
             yield indices, torch.from_numpy(np.array([rows[i] for i in indices])).to(DEVICE)

@@ -51,11 +51,11 @@ def checkpoint_path(card: Card, examples: Sequence[Example]) -> Path:
     return cache_dir() / "checkpoints" / f"{digest(examples, repr(card))[:24]}.safetensors"
 
 
-def fit(course: Course, checkpoint: Path, progress: Progress) -> bool:
+def fit(course: Course, checkpoint: Path | None, progress: Progress) -> bool:
     """Train, leave the best epoch's weights in ``course``, and say whether any epoch counted."""
     optimizer = torch.optim.AdamW(course.parameters(), course.learning_rate, fused=True)
     done, best_merit, best = 0, -np.inf, _copy(course)
-    if checkpoint.exists():
+    if checkpoint and checkpoint.exists():
         done, best_merit, best = _restore(checkpoint, course, optimizer)
     news = ""
     for epoch in range(done, course.epochs):
@@ -79,7 +79,8 @@ def fit(course: Course, checkpoint: Path, progress: Progress) -> bool:
         news = f" ({line})"
         if merit >= best_merit:
             best_merit, best = merit, _copy(course)
-        _save(checkpoint, course, optimizer, epoch + 1, best_merit, best)
+        if checkpoint:
+            _save(checkpoint, course, optimizer, epoch + 1, best_merit, best)
     progress(1.0, f"Trained{news}")
     course.load_state_dict(best)
     course.eval()

@@ -67,14 +67,13 @@ class RationaleCourse(Course):
     def loss(self, batch: list[Item], epochs_done: float, rng: np.random.Generator) -> torch.Tensor:
         rows = [segment.row for item in batch for segment in item.reading.segments]
         positions, outputs = [], []
-        kept = changes = saturation = torch.zeros((), device=DEVICE)
+        costs = torch.zeros(3, device=DEVICE)
         for indices, ids, real in padded(rows, ABSENT_ID):
             logits, mask, leanings = self.network(self.network.embedding(ids), real)
             positions.append(indices)
             outputs.append(logits)
-            kept = kept + mask.sum()
-            changes = changes + (mask.diff(dim=1).abs() * real[:, 1:]).sum()
-            saturation = saturation + (leanings.abs() - _LEANING).relu().square().sum()
+            costs = costs + mask_costs(mask, leanings, real)
+        kept, changes, saturation = costs
         settings, words = self.settings, sum(map(len, rows))
         # With the penalties on from the first step, the generator drops every word.
         ramp = float(np.clip((epochs_done - settings.free_epochs) / settings.ramp_epochs, 0, 1))
@@ -89,6 +88,13 @@ class RationaleCourse(Course):
         ramped = epochs_done > self.settings.free_epochs + self.settings.ramp_epochs
         selective = not self.settings.selection or KEPT_RANGE[0] <= kept <= KEPT_RANGE[1]
         return merit if ramped and selective else -np.inf, f"{line}, keeps {kept:.0%}"
+
+
+def mask_costs(mask: torch.Tensor, leanings: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
+    """Three sums: kept words, changes between neighbours, and the generator's saturation."""
+    changes = mask.diff(dim=1).abs() * real[:, 1:]
+    saturation = (leanings.abs() - _LEANING).relu().square()
+    return torch.stack([mask.sum(), changes.sum(), saturation.sum()])
 
 
 def _vocabulary(train: Sequence[Example], size: int) -> list[str]:

@@ -1,0 +1,1 @@
+"""Runs the study: search, twins, explanations. Reading a study needs none of this."""

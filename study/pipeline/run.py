@@ -1,0 +1,179 @@
+"""Runs whatever jobs a study still lacks."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from ...data import Example
+from ...errors import WordshapError
+from ...models.training.splits import digest
+from ...progress import Progress, silent
+from ...storage import replacing
+from ..folder import Study, Trial
+from ..protocol import ARMS, Protocol
+from ..selection import leaders
+from . import jobs
+from .corpus import Corpus, TestReview, prepare
+from .glove import downloaded_glove, glove_vectors
+from .network import Design, design
+from .search import informants, propose
+from .workers import dask_workers, local_workers
+
+_TRIALS_A_PAIR = 8  # a guess at a pair's time, until one has finished
+
+
+def run_study(
+    protocol: Protocol,
+    examples: Sequence[Example],
+    folder: Path,
+    glove: Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Study:
+    if workers is not None and workers < 1:
+        raise WordshapError("There must be at least one worker.")
+    corpus, reviews = prepare(examples, protocol)
+    vectors = {
+        size: glove_vectors(glove or downloaded_glove(progress), size, corpus.words)
+        for size in {size for search in protocol.searches.values() for size in search.glove}
+    }
+    study = Study(folder)
+    study.begin(protocol, digest(examples, ""))
+    try:
+        with (
+            FileLock(folder / ".lock", blocking=False),
+            dask_workers(scheduler) if scheduler else local_workers(workers) as (executor, slots),
+        ):
+            parts = [_Part(study, body, corpus, reviews, vectors) for body in protocol.searches]
+            _work(parts, executor, slots, progress)
+    except Timeout as error:
+        raise WordshapError(f"The study in {folder} is already running.") from error
+    except BrokenExecutor as error:
+        raise WordshapError(
+            "A worker died, perhaps for want of memory. The same command goes on from here."
+        ) from error
+    return study
+
+
+@dataclass(frozen=True)
+class _Job:
+    name: str
+    make: Callable[[], Callable[[], Any]]
+    """Gathers the arguments, which is left until a worker is free."""
+    keep: Callable[[Any], None]
+
+
+class _Part:
+    """One architecture's jobs: which are ready, and where their results go."""
+
+    def __init__(
+        self,
+        study: Study,
+        body: str,
+        corpus: Corpus,
+        reviews: list[TestReview],
+        glove: dict[int, np.ndarray],
+    ) -> None:
+        self.study, self.body, self.search = study, body, study.protocol.searches[body]
+        self.corpus, self.reviews, self.glove = corpus, reviews, glove
+        self.trials = {trial.number: trial for trial in study.trials(body)}
+        self.pair_seconds = {
+            number: float(study.pair(body, number)["seconds"].iloc[0])
+            for number in study.pair_numbers(body)
+        }
+
+    def ready(self) -> Iterator[_Job]:
+        missing = [number for number in range(self.search.trials) if number not in self.trials]
+        for number in missing:
+            if informants(number, self.search) <= missing[0]:
+                name = f"{self.body} trial {number + 1} of {self.search.trials}"
+                yield _Job(name, partial(self._trial, number), self._keep_trial)
+        if missing:
+            return
+        chosen = leaders(self.trials.values(), self.search.pairs)
+        for place, trial in enumerate(chosen, start=1):
+            if trial.number not in self.pair_seconds:
+                name = f"{self.body} pair {place} of {len(chosen)}"
+                yield _Job(name, partial(self._pair, trial), partial(self._keep_pair, trial.number))
+        if 0 < len(chosen) == len(self.pair_seconds) and self.study.taus(self.body) is None:
+            yield _Job(f"{self.body} rankings", self._taus, partial(self.study.add_taus, self.body))
+
+    def _seed(self, number: int) -> int:
+        return self.study.protocol.seed * self.search.trials + number
+
+    def _design(self, number: int, parameters: dict[str, Any]) -> Design:
+        return design(self.body, self.search, parameters, self._seed(number), self.glove)
+
+    def _trial(self, number: int) -> Callable[[], Any]:
+        history = [self.trials[earlier] for earlier in range(informants(number, self.search))]
+        parameters = propose(self.search, history, self._seed(number))
+        model, hopeless = self._design(number, parameters), self.study.protocol.hopeless
+        return partial(jobs.run_trial, number, parameters, model, self.corpus, hopeless)
+
+    def _keep_trial(self, result: tuple[Trial, bytes]) -> None:
+        trial, weights = result
+        self.trials[trial.number] = trial
+        leading = {each.number for each in leaders(self.trials.values(), self.search.pairs)}
+        if trial.number in leading:
+            with replacing(self.study.weights(self.body, trial.number)) as draft:
+                draft.write_bytes(weights)
+        self.study.add_trial(trial)
+        for number in self.trials.keys() - leading:
+            self.study.weights(self.body, number).unlink(missing_ok=True)
+
+    def _pair(self, trial: Trial) -> Callable[[], Any]:
+        weights = None
+        with suppress(FileNotFoundError):
+            weights = self.study.weights(self.body, trial.number).read_bytes()
+        model = self._design(trial.number, trial.parameters)
+        return partial(jobs.run_pair, trial, model, weights, self.corpus, self.reviews)
+
+    def _keep_pair(self, number: int, scores: Any) -> None:
+        self.study.add_pair(self.body, number, scores)
+        self.pair_seconds[number] = float(scores["seconds"].iloc[0])
+        self.study.weights(self.body, number).unlink(missing_ok=True)
+
+    def _taus(self) -> Callable[[], Any]:
+        pairs = [self.study.pair(self.body, number) for number in sorted(self.pair_seconds)]
+        values = [p.loc[p["arm"] == arm, "values"].dropna().tolist() for p in pairs for arm in ARMS]
+        return partial(jobs.run_taus, values)
+
+    def seconds(self, guess: float) -> tuple[float, float]:
+        """Of one worker: spent on finished jobs, and likely still needed."""
+        trials, pairs = [t.seconds for t in self.trials.values()], list(self.pair_seconds.values())
+        each = mean(trials or [guess])
+        left = (self.search.trials - len(trials)) * each
+        left += (self.search.pairs - len(pairs)) * mean(pairs or [_TRIALS_A_PAIR * each])
+        return sum(trials) + sum(pairs), left
+
+
+def _work(parts: Sequence[_Part], executor: Executor, slots: int, progress: Progress) -> None:
+    running: dict[Future[Any], _Job] = {}
+    finished = time.monotonic()
+    while True:
+        for job in (job for part in parts for job in part.ready()):
+            if len(running) < slots and all(job.name != other.name for other in running.values()):
+                running[executor.submit(job.make())] = job
+        if not running:
+            return
+        guess = max((trial.seconds for part in parts for trial in part.trials.values()), default=0)
+        spent, left = np.sum([part.seconds(guess) for part in parts], axis=0)
+        doing = next(iter(running.values())).name
+        if spent:
+            waiting = max(left / slots - (time.monotonic() - finished), 0)
+            doing += f", about {timedelta(seconds=round(waiting))} left"
+        progress(spent / max(spent + left, 1), doing)
+        for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
+            running.pop(future).keep(future.result())
+            finished = time.monotonic()
