@@ -3,7 +3,7 @@
 from .comparison import kendall_tau, known_label, pair_agreement, side_by_side
 from .plausibility import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from .scoring import caveats, evaluate, predictions, rationale_scores
-from .summary import CONFIDENT, SUBSETS, subset, summarize
+from .summary import CONFIDENT, SUBSETS, mean_interval, subset, summarize
 
 __all__ = [
     "CONFIDENT",
@@ -16,6 +16,7 @@ __all__ = [
     "evaluate",
     "kendall_tau",
     "known_label",
+    "mean_interval",
     "pair_agreement",
     "predictions",
     "rationale_scores",

@@ -29,11 +29,14 @@ def eraser_results(
     results = []
     for example in tracked(examples, progress, "Erasing words from"):
         scores = word_scores(explain(example, model, **options), example)
-        results.append(_result(model, example, scores, classes))
+        results.append(eraser_result(model, example, scores, classes))
     return results
 
 
-def _result(model: Classifier, example: Example, scores: np.ndarray, classes: list[str]) -> Result:
+def eraser_result(
+    model: Classifier, example: Example, scores: np.ndarray, classes: Sequence[str]
+) -> Result:
+    """One line of the results file, from a score for each word read."""
     # The format needs whole words, so ties are broken by lot, never by position.
     ranks = np.lexsort((np.random.default_rng(0).random(len(scores)), -scores)).argsort()
     shares = (KEPT_SHARE, *AOPC_SHARES)

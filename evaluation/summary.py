@@ -14,6 +14,14 @@ def subset(scores: pd.DataFrame, name: str) -> pd.DataFrame:
     return scores[scores["confidence"] >= CONFIDENT] if name == "confident" else scores
 
 
+def mean_interval(values: pd.Series) -> tuple[float, float, float]:
+    """The mean of the values that are there, and the ends of its 95% t interval."""
+    from scipy.special import stdtrit
+
+    margin = stdtrit(values.count() - 1, 0.975) * values.sem()
+    return values.mean(), values.mean() - margin, values.mean() + margin
+
+
 def summarize(scores: pd.DataFrame) -> pd.DataFrame:
     """From ``evaluate``'s table, a row a metric: mean, low, high, chance and texts counted."""
     from scipy import stats  # slow to import, and most pages never need it
@@ -26,9 +34,7 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
     for name in scores.select_dtypes("float").columns.difference(_NOT_SCORES, sort=False):
         if name.endswith("_chance") or not len(values := scores[name].dropna()):
             continue
-        margin = stats.t.ppf(0.975, len(values) - 1) * values.sem()
         chance = scores[f"{name}_chance"].mean() if f"{name}_chance" in scores else np.nan
-        mean = values.mean()
-        rows[name] = (mean, mean - margin, mean + margin, chance, len(values))
+        rows[name] = (*mean_interval(values), chance, len(values))
     columns = ["mean", "low", "high", "chance", "texts"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)

@@ -1,52 +1,77 @@
-"""Computes the shipped scores: ``python -m wordshap.study.build [MODEL ...]``.
+"""Computes what the package ships in this folder: ``python -m wordshap.study.build WHAT``.
 
-Train the control first: ``wordshap train movies-bert-labels-only``.
+For ``scores``, train the control first: ``wordshap train movies-bert-labels-only``.
 """
 
 import argparse
+import json
 
 import pandas as pd
 
 from ..data import MOVIES, load_dataset
 from ..evaluation import evaluate, pair_agreement, summarize
-from ..models import load_model, twin_of
+from ..models import MOVIE_MODELS, load_model, twin_of
 from ..models.training.splits import split_examples
-from ..progress import terminal_progress
-from ..storage import replacing
+from ..progress import Progress, terminal_progress, tracked
+from ..storage import replacing, write_text
+from . import leaderboard
+from .findings import SHIPPED_FINDINGS, analyse
+from .folder import open_study
 from .shipped import FOLDER, SCORED_MODELS, fingerprint
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="*", default=[*SCORED_MODELS, "tweets-bert"])
+    parser.add_argument("what", choices=("scores", "leaderboard", "findings"))
+    parser.add_argument("models", nargs="*")
     parser.add_argument("--movies", default=MOVIES)
     parser.add_argument("--tweets", default="tweets")
+    parser.add_argument("--reviews", type=int, default=199, help="of the leaderboard's sample")
     arguments = parser.parse_args()
-    for name in arguments.models:
-        with terminal_progress() as progress:
-            if name == "tweets-bert":
-                # The test tweets have no selected spans, and a neutral tweet's span is all of it.
-                held_out = split_examples(load_dataset(arguments.tweets))["val"]
-                tweets = [tweet for tweet in held_out if tweet.label != "neutral"]
-                table = summarize(evaluate(name, tweets, progress)).reset_index(names="metric")
-            else:
-                reviews = load_dataset(arguments.movies, "test")
-                table = evaluate(name, reviews, progress)
-                table["fingerprint"] = [fingerprint(review) for review in reviews]
-                if twin := twin_of(name):
-                    pair = [load_model(name), load_model(twin)]
-                    table["twin_tau"] = pair_agreement(pair, reviews, progress)
-        _save(name, table)
+    with terminal_progress() as progress:
+        if arguments.what == "findings":
+            write_text(SHIPPED_FINDINGS, json.dumps(analyse(open_study()).records()) + "\n")
+        elif arguments.what == "leaderboard":
+            for name in arguments.models or MOVIE_MODELS:
+                _enter(name, arguments.movies, arguments.reviews, progress)
+        else:
+            for name in arguments.models or [*SCORED_MODELS, "tweets-bert"]:
+                _score(name, arguments.movies, arguments.tweets, progress)
 
 
-def _save(name: str, table: pd.DataFrame) -> None:
-    """Beside the scores goes the card of the model that they came from."""
-    card = load_model(name).card
-    assert card
+def _score(name: str, movies: str, tweets: str, progress: Progress) -> None:
+    if name == "tweets-bert":
+        # The test tweets have no selected spans, and a neutral tweet's span is all of it.
+        held_out = split_examples(load_dataset(tweets))["val"]
+        polar = [tweet for tweet in held_out if tweet.label != "neutral"]
+        table = summarize(evaluate(name, polar, progress)).reset_index(names="metric")
+    else:
+        reviews = load_dataset(movies, "test")
+        table = evaluate(name, reviews, progress)
+        table["fingerprint"] = [fingerprint(review) for review in reviews]
+        if twin := twin_of(name):
+            pair = [load_model(name), load_model(twin)]
+            table["twin_tau"] = pair_agreement(pair, reviews, progress)
     with replacing(FOLDER / f"{name}.csv") as draft:
         table.to_csv(draft, index=False, float_format="%.4f")
-    with replacing(FOLDER / f"{name}.json") as draft:
-        draft.write_text(card.to_json(), encoding="utf-8")
+    # Beside the scores goes the card of the model that they came from.
+    card = load_model(name).card
+    assert card
+    write_text(FOLDER / f"{name}.json", card.to_json())
+
+
+def _enter(name: str, movies: str, count: int, progress: Progress) -> None:
+    """Goes on from the reviews that the model's file already holds."""
+    path, model = leaderboard.FOLDER / f"{name}.csv", load_model(name)
+    rows = leaderboard.entries(name).to_dict("records") if path.exists() else []
+    reviews = leaderboard.drawn(load_dataset(movies, "test"), count)
+    for seed, review in enumerate(tracked(reviews, progress, f"{name}:")):
+        if all(row["id"] != review.id for row in rows):
+            rows += [
+                {"id": review.id, "method": way, **leaderboard.entry(model, way, review, seed)}
+                for way in leaderboard.ENTRANTS
+            ]
+            write_text(path, pd.DataFrame(rows).to_csv(index=False, float_format="%.4f"))
 
 
 if __name__ == "__main__":

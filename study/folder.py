@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..errors import WordshapError
 from ..paths import studies_dir, typed_path
-from ..storage import replacing
+from ..storage import replacing, write_text
 from .protocol import Protocol
 
 FORMAT_VERSION = 1
@@ -105,9 +105,10 @@ class Study:
         """Where a leading trial's weights wait for its pair's job. That can train them again."""
         return self._path("weights", body, number, "safetensors")
 
-    def stamp(self) -> int:
+    def stamp(self) -> tuple[int, ...]:
         """Changes whenever a job finishes."""
-        return sum(1 for part in ("trials", "pairs", "taus") for _ in self.folder.glob(f"{part}/*"))
+        parts = (self.folder / part for part in ("trials", "pairs", "taus"))
+        return tuple(part.stat().st_mtime_ns for part in parts if part.exists())
 
     def _path(self, part: str, body: str, number: int, suffix: str) -> Path:
         return self.folder / part / f"{body}-{number:04d}.{suffix}"
@@ -117,8 +118,7 @@ class Study:
             return json.loads(path.read_bytes())
 
     def _write(self, path: Path, content: Any) -> None:
-        with replacing(path) as draft:
-            draft.write_text(json.dumps(content) + "\n", "utf-8")
+        write_text(path, json.dumps(content) + "\n")
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-ARMS = ("intrinsic", "zero_intrinsic")
 EVALUATIONS = 500
 """Partition's budget for a review: shap's default, which the thesis used."""
 

@@ -13,8 +13,9 @@ from safetensors.torch import load, save
 from ...evaluation import rationale_scores
 from ...evaluation.comparison import kendall_matrix
 from ...explainers import Explanation, explain
+from ...models import ARMS
 from ..folder import Trial
-from ..protocol import ARMS, EVALUATIONS
+from ..protocol import EVALUATIONS
 from .corpus import Corpus, TestReview
 from .network import Design, StudyNetwork, Trained, train
 from .reader import Reader

@@ -16,11 +16,12 @@ from filelock import FileLock, Timeout
 
 from ...data import Example
 from ...errors import WordshapError
+from ...models import ARMS
 from ...models.training.splits import digest
 from ...progress import Progress, silent
 from ...storage import replacing
 from ..folder import Study, Trial
-from ..protocol import ARMS, Protocol
+from ..protocol import Protocol
 from ..selection import leaders
 from . import jobs
 from .corpus import Corpus, TestReview, prepare

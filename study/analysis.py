@@ -1,0 +1,140 @@
+"""The tables of a study's findings, each a list of rows for one architecture."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..evaluation import SUBSETS, mean_interval
+from ..evaluation.comparison import counterpart_percentiles
+from ..models import ARMS
+from . import published
+from .aggregates import METRICS, VARIANTS, model_means, review_scores
+from .folder import Study
+from .statistics import importance, paired, regression
+
+Rows = Iterator[dict[str, Any]]
+INTRINSIC, ZERO = ARMS
+
+
+def searches(study: Study, body: str) -> Rows:
+    trials, planned = study.trials(body), study.protocol.searches[body]
+    outcomes = Counter(trial.outcome for trial in trials)
+    pairs = len(study.pair_numbers(body))
+    ranked = not pairs or study.taus(body) is not None
+    yield {
+        "trials": len(trials),
+        **{outcome: outcomes[outcome] for outcome in ("eligible", "excluded", "pruned")},
+        "pairs": pairs,
+        "planned_trials": planned.trials,
+        "planned_pairs": planned.pairs,
+        "finished": len(trials) == planned.trials
+        and pairs == min(planned.pairs, outcomes["eligible"])
+        and ranked,
+    }
+
+
+def tests(study: Study, body: str) -> Rows:
+    """Tables 5.2 to 5.4 and figures 5.1 to 5.6, and the same for each further way of explaining."""
+    for variant in VARIANTS:
+        thesis = variant == "partition"
+        for which in SUBSETS if thesis else ("all",):
+            scores = review_scores(study, body, variant, which)
+            if scores.empty:
+                continue
+            means = model_means(scores)
+            for metric in METRICS:
+                if metric not in scores or (metric, which) == ("accuracy", "correct"):
+                    continue
+                # What as many words, picked at random, would score.
+                chance = means.get(f"{metric}_chance", pd.DataFrame(0.5, [0], ARMS)).mean()
+                yield {
+                    "variant": variant,
+                    "subset": which,
+                    "metric": metric,
+                    **means[metric].mean(),
+                    **paired(means[metric, INTRINSIC], means[metric, ZERO]),
+                    **chance.add_prefix("chance_"),
+                    **(published.published_test(body, metric) if thesis and which == "all" else {}),
+                }
+
+
+def generators(study: Study, body: str) -> Rows:
+    """Every model that was explained."""
+    for variant in ("partition", "reseeded"):
+        names = ["validation_accuracy", "accuracy", "validation_kept_share", "kept_share"]
+        means = review_scores(study, body, variant).groupby(["pair", "arm", "seed"])
+        yield from means[[*names, "drift", "kept_lost"]].mean().reset_index().to_dict("records")
+
+
+def ranks(study: Study, body: str) -> Rows:
+    """Table 5.1."""
+    taus = np.array(study.taus(body) or [], dtype=float)
+    if len(taus) > 2:
+        own = np.arange(len(taus))
+        mean, low, high = mean_interval(
+            pd.Series(counterpart_percentiles(taus, (own ^ 1).tolist())).groupby(own // 2).mean()
+        )
+        yield {
+            "percentile": mean,
+            "low": low,
+            "high": high,
+            "thesis": published.PERCENTILES[body],
+            "tau_with_twin": pd.Series(taus[own, own ^ 1]).mean(),
+            "tau_with_others": pd.Series(taus[own[:, None] // 2 != own // 2]).mean(),
+        }
+
+
+def noise(study: Study, body: str) -> Rows:
+    """Across two seeds: how far apart the two arms are, and two runs of one arm."""
+    second = review_scores(study, body, "reseeded")
+    if second.empty:
+        return
+    a, b = model_means(review_scores(study, body, "partition")), model_means(second)
+    distances = {"1 - Kendall's tau": (1 - a["tau_other_arm"].mean(axis=1), 1 - a["tau_same_arm"])}
+    for metric in ("top_5", "average_precision"):
+        swapped = b[metric].rename(columns={INTRINSIC: ZERO, ZERO: INTRINSIC})
+        across, within = (a[metric] - swapped).abs().mean(axis=1), (a[metric] - b[metric]).abs()
+        distances[f"Gap in {METRICS[metric].lower()}"] = (across, within)
+    for name, (across, within) in distances.items():
+        for arm, floor in {"either": within.mean(axis=1), **dict(within.items())}.items():
+            means = {"across_arms": across.mean(), "within_arm": floor.mean()}
+            yield {"distance": name, "arm": arm, **means, **paired(across, floor)}
+
+
+def drift(study: Study, body: str) -> Rows:
+    means = model_means(review_scores(study, body, "partition"))
+    for measure in ("kept_share", "drift", "kept_lost"):
+        for arm in ARMS:
+            mean, low, high = mean_interval(means[measure, arm])
+            yield {"measure": measure, "arm": arm, "mean": mean, "low": low, "high": high}
+
+
+def hyperparameters(study: Study, body: str) -> Rows:
+    """Figure 5.7: what decided validation accuracy, over all trials."""
+    parameters, accuracy = _trial_table(study, body)
+    if accuracy.nunique() > 1:
+        yield from importance(parameters, accuracy).to_dict("records")
+
+
+def regressions(study: Study, body: str) -> Rows:
+    """Tables 5.5 to 5.10. Twins share their settings, so a pair's mean is one observation."""
+    parameters, accuracy = _trial_table(study, body)
+    means = model_means(review_scores(study, body, "partition"))
+    outcomes = {name: means[name].mean(axis=1).dropna() for name in ("accuracy", "f1_share_1")}
+    for name, outcome in {**outcomes, "validation_accuracy": accuracy}.items():
+        table = regression(parameters.loc[outcome.index, list(published.PREDICTORS[1:])], outcome)
+        if theirs := published.REGRESSIONS.get((body, name)):
+            fit, coefficients, p = theirs
+            table = table.assign(thesis_coefficient=coefficients, thesis_p=p, thesis_r_squared=fit)
+        yield from ({"outcome": name, **row} for row in table.to_dict("records"))
+
+
+def _trial_table(study: Study, body: str) -> tuple[pd.DataFrame, pd.Series]:
+    trials = study.trials(body)
+    table = pd.DataFrame([trial.parameters for trial in trials], [t.number for t in trials])
+    embedding = table.pop("embedding").str.partition("-")
+    table = table.assign(glove=embedding[0] == "glove", embedding_size=embedding[2].astype(int))
+    return table, pd.Series([trial.accuracy for trial in trials], table.index)

@@ -1,0 +1,67 @@
+"""The shipped models by method, on plausibility and faithfulness, on whole test reviews."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..data import Example
+from ..evaluation import mean_interval
+from ..evaluation.eraser import eraser_result, eraser_scores
+from ..evaluation.scoring import word_scores
+from ..explainers import explain
+from ..models import MOVIE_MODELS, Classifier
+from .statistics import paired
+
+FOLDER = Path(__file__).with_name("leaderboard")
+BASELINES = ("random", "human")
+ENTRANTS = ("auto", "partition", "lime", "integrated-gradients", *BASELINES)
+MEASURES = {
+    "average_precision": "Average precision",
+    "token_f1": "Token F1",
+    "comprehensiveness_aopc": "Comprehensiveness, AOPC",
+    "sufficiency_aopc": "Sufficiency, AOPC (lower is better)",
+    "comprehensiveness": "Comprehensiveness at 31%",
+    "sufficiency": "Sufficiency at 31% (lower is better)",
+}
+
+
+def drawn(reviews: Sequence[Example], count: int) -> list[Example]:
+    """A fixed random sample. A larger one holds every smaller one."""
+    order = np.random.default_rng(0).permutation(len(reviews))
+    return [reviews[index] for index in order[:count]]
+
+
+def entry(model: Classifier, method: str, review: Example, seed: int) -> dict[str, float]:
+    """One review's figures. The baselines rank words by lot, or the human rationale first."""
+    if method in BASELINES:
+        scores = np.random.default_rng(seed).random(len(review.spans))
+        scores += np.array(review.rationale or 0) * (method == "human")
+    else:
+        scores = word_scores(explain(review, model, method=method, cache=False), review)
+    figures = eraser_scores([eraser_result(model, review, scores, model.labels)], [review])
+    plausibility = ("average_precision", "token_f1") * (method == "human")  # that is the answer key
+    return {name: figures[name] for name in MEASURES if name in figures.keys() - plausibility}
+
+
+def entries(model: str) -> pd.DataFrame:
+    """A row for each method and review."""
+    return pd.read_csv(FOLDER / f"{model}.csv")
+
+
+@cache
+def standings() -> pd.DataFrame:
+    """Means with 95% intervals, and the default method's paired lead over each of the others."""
+    rows = []
+    for model in MOVIE_MODELS:
+        table = entries(model).pivot(index="id", columns="method")
+        for measure in MEASURES:
+            for method in ENTRANTS:
+                if (values := table[measure, method]).count():
+                    lead = paired(table[measure, "auto"], values)
+                    gap = [lead[name] for name in ("difference", "low", "high", "n")]
+                    rows.append((model, measure, method, *mean_interval(values), *gap))
+    figures = ["mean", "low", "high", "auto_less_this", "gap_low", "gap_high", "reviews"]
+    return pd.DataFrame(rows, columns=["model", "measure", "method", *figures])
