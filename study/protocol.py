@@ -76,7 +76,7 @@ _STANDARD = {
         _NARROW,
         trials=200,
         pairs=40,
-        epochs=6,
+        epochs=7,
         hidden_size=(4, 8, 16, 32),
         input_size=Search.input_size,
         trainable=(50, 100),
@@ -84,12 +84,14 @@ _STANDARD = {
         selection=Search.selection,
     ),
     "lstm": _NARROW,
-    "transformer": replace(_NARROW, epochs=5, hidden_size=(32, 64), window=100),
+    "transformer": replace(
+        _NARROW, trials=70, epochs=5, hidden_size=(32, 64), selection=(0.02, 0.5), window=100
+    ),
 }
 _QUICK = {
     body: replace(
         search,
-        trials=8,
+        trials=10,
         pairs=3,
         epochs=4,
         input_size=(100,),
@@ -97,7 +99,7 @@ _QUICK = {
         glove=(),
         batch_size=(16,),
         learning_rate=(2e-3, 5e-3),
-        selection=(0.1, 0.5),
+        selection=(0.15, 0.5),
         continuity=(0.01, 0.1),
     )
     for body, search in _STANDARD.items()

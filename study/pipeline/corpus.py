@@ -10,8 +10,9 @@ import numpy as np
 from ...data import Example
 from ...errors import WordshapError
 from ...models.rationale import ABSENT, ABSENT_ID, UNKNOWN, UNKNOWN_ID
-from ...models.settings import RationaleSettings
 from ..protocol import Protocol
+
+_VOCABULARY = 5_000  # with rarer words, the networks learn their training reviews by heart
 
 
 class Split(NamedTuple):
@@ -49,7 +50,7 @@ def prepare(examples: Sequence[Example], protocol: Protocol) -> tuple[Corpus, li
         )
     longest = max(max(search.input_size) for search in protocol.searches.values())
     counts = Counter(word.lower() for each in train for word in each.words)
-    common = counts.most_common(RationaleSettings.vocabulary_size - 2)
+    common = counts.most_common(_VOCABULARY)
     words = (ABSENT, UNKNOWN, *(word for word, count in common if count > 1))
     numbers = {word: number for number, word in enumerate(words)}
 

@@ -18,7 +18,7 @@ from ...progress import silent
 from ..protocol import Search
 from .corpus import Corpus
 
-_SPREAD = 0.05  # of a new embedding: about what Keras gives it
+_SPREAD = 0.015  # of a new embedding
 _LOGIT_SCALE = 4.0
 
 
@@ -78,6 +78,10 @@ class StudyNetwork(RationaleNetwork):
             if design.vectors is not None:
                 table.copy_(torch.tensor(design.vectors)).requires_grad_(False)
             table[ABSENT_ID] = 0
+        if design.settings.body == "transformer" and design.vectors is None:
+            # As in Vaswani et al. (2017). Unscaled, the positions drown the words.
+            gain = math.sqrt(design.settings.embedding_size)
+            self.embedding.register_forward_hook(lambda _, __, embedded: gain * embedded)
         self.to(DEVICE).eval()
 
     def encode(self, embedded: Tensor, kept: Tensor, real: Tensor | None) -> Tensor:

@@ -4,11 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import optuna
-from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
 
 from ...models.training.rationale_course import KEPT_RANGE
 from ..folder import Trial
 from ..protocol import Search
+
+_SIZES = ("input_size", "batch_size", "hidden_size", "heads", "layers")
 
 
 def informants(number: int, search: Search) -> int:
@@ -22,29 +29,32 @@ def informants(number: int, search: Search) -> int:
 def propose(search: Search, history: Sequence[Trial], seed: int) -> dict[str, Any]:
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     space = _space(search)
-    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
+    sampler = optuna.samplers.TPESampler(n_startup_trials=max(search.trials // 8, 10), seed=seed)
+    study = optuna.create_study(direction="maximize", sampler=sampler)
     for trial in history:
+        places = {name: getattr(search, name).index(trial.parameters[name]) for name in _SIZES}
         outside = max(KEPT_RANGE[0] - trial.kept_share, trial.kept_share - KEPT_RANGE[1], 0.01)
         study.add_trial(
             optuna.trial.create_trial(
-                params=trial.parameters,
+                params=trial.parameters | places,
                 distributions=space,
                 value=trial.accuracy,
                 constraints={"kept": {"eligible": 0, "excluded": outside}.get(trial.outcome, 1)},
             )
         )
-    return study.ask(space).params
+    chosen = study.ask(space).params
+    return chosen | {name: getattr(search, name)[chosen[name]] for name in _SIZES}
 
 
 def _space(search: Search) -> dict[str, BaseDistribution]:
+    """A size is searched by its place in its list, so that a good one speaks for its neighbours."""
     embeddings = [f"trainable-{size}" for size in search.trainable]
     embeddings += [f"glove-{size}" for size in search.glove]
-    lists = ("input_size", "batch_size", "hidden_size", "heads", "layers")
-    ranges = {"learning_rate": True, "selection": True, "continuity": True, "dropout": False}
     return {
         "embedding": CategoricalDistribution(embeddings),
-        **{name: CategoricalDistribution(getattr(search, name)) for name in lists},
+        **{name: IntDistribution(0, len(getattr(search, name)) - 1) for name in _SIZES},
         **{
-            name: FloatDistribution(*getattr(search, name), log=log) for name, log in ranges.items()
+            name: FloatDistribution(*getattr(search, name), log=name != "dropout")
+            for name in ("learning_rate", "selection", "continuity", "dropout")
         },
     }
