@@ -7,28 +7,37 @@ from .errors import WordshapError
 
 if TYPE_CHECKING:
     from .data import Example, load_dataset
-    from .evaluation import evaluate
+    from .evaluation import Survey, evaluate, survey, what_if
     from .explainers import Explanation, explain
+    from .exports import save
     from .models import FunctionClassifier, load_model
 
 _HOMES = {
     "Example": "data",
     "Explanation": "explainers",
     "FunctionClassifier": "models",
+    "Survey": "evaluation",
     "evaluate": "evaluation",
     "explain": "explainers",
     "load_dataset": "data",
     "load_model": "models",
+    "save": "exports",
+    "survey": "evaluation",
+    "what_if": "evaluation",
 }
 __all__ = [
     "Example",
     "Explanation",
     "FunctionClassifier",
+    "Survey",
     "WordshapError",
     "evaluate",
     "explain",
     "load_dataset",
     "load_model",
+    "save",
+    "survey",
+    "what_if",
 ]
 
 

@@ -2,21 +2,20 @@
 
 import streamlit as st
 
-from wordshap.pages import compare, explain, frame, reviews, study
+from wordshap.pages import compare, deep_links, explain, frame, reviews, study, survey
+
+PAGES = {"reviews": reviews, "compare": compare, "dataset": survey, "study": study}
 
 
 def main() -> None:
     st.set_page_config(page_title="wordshap", page_icon="📊", layout="wide")
-    pages = [
-        st.Page(explain.page, title="Explain", default=True),
-        st.Page(reviews.page, title="Reviews", url_path="reviews"),
-        st.Page(compare.page, title="Compare", url_path="compare"),
-        st.Page(study.page, title="Study", url_path="study"),
-    ]
+    pages = [st.Page(explain.page, title="Explain", default=True)]
+    pages += [st.Page(each.page, title=path.title(), url_path=path) for path, each in PAGES.items()]
     page = st.navigation(pages, position="top")
     frame.style()
+    frame.arrive()
     with frame.plain_errors():
         page.run()
 
 
-app = st.App(main)
+app = st.App(main, routes=deep_links.routes(PAGES))

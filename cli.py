@@ -1,20 +1,20 @@
-"""The ``wordshap`` command: argument parsing and printing. Commands import what they need."""
+"""The ``wordshap`` command's arguments. It imports no heavy library, so ``--help`` is quick."""
 
 import argparse
 import io
-import json
 import sys
 import warnings
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from . import commands
 from .errors import WordshapError
-from .options import METHODS, REMOVALS, SCALES, UNITS, Options
-from .paths import LOOPBACK, studies_dir
-from .progress import terminal_progress
+from .options import FORMATS, METHODS, REMOVALS, SCALES, UNITS, Options
+from .paths import LOOPBACK
 from .study.protocol import PRESETS
+
+Parser = argparse.ArgumentParser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,22 +34,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def _command(parent: Any, name: str, run: Any, about: str) -> Parser:
+    parser: Parser = parent.add_parser(name, help=about, description=about)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _parser() -> Parser:
+    parser = Parser(
         prog="wordshap", description="See which words drove a text classifier's decision."
     )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    top = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(parent: Any, name: str, run: Any, about: str) -> argparse.ArgumentParser:
-        subparser = parent.add_parser(name, help=about, description=about)
-        subparser.set_defaults(run=run)
-        return subparser
-
-    app = command(commands, "app", _app, "open the explorer in a browser")
+    app = _command(top, "app", commands.app, "open the explorer in a browser")
     app.add_argument("--port", type=int, help="by default the first free one from 8501")
     app.add_argument("--host", default=LOOPBACK[0], help="address to listen on (%(default)s)")
 
-    explain = command(commands, "explain", _explain, "explain one text")
+    explain = _command(top, "explain", commands.explain, "explain one text")
     source = explain.add_mutually_exclusive_group(required=True)
     source.add_argument("text", nargs="?")
     source.add_argument("--file", type=Path, help="a text file, or - for standard input")
@@ -58,26 +59,38 @@ def _parser() -> argparse.ArgumentParser:
     explain.add_argument("--target", help="the class to explain (by default the predicted one)")
     explain.add_argument("--interactions", action="store_true", help="find interacting words")
     _add_options(explain)
+    _add_exports(explain)
 
-    evaluate = command(commands, "evaluate", _evaluate, "score a model against rationales")
-    evaluate.add_argument("--data", required=True, help="a stored dataset, a file or a folder")
-    evaluate.add_argument("--split", help="train, val or test (by default test, if there is one)")
+    survey = _command(top, "survey", commands.survey, "see what a model relies on in a dataset")
+    _add_dataset(survey)
+    _add_options(survey)
+    _add_exports(survey)
+
+    evaluate = _command(top, "evaluate", commands.evaluate, "score a model against rationales")
+    _add_dataset(evaluate)
+    _add_options(evaluate)
     evaluate.add_argument(
         "--out", type=Path, help="also write ERASER's results format (JSON Lines)"
     )
-    _add_options(evaluate)
 
-    data = command(commands, "data", None, "get, add or list datasets")
+    _add_data(_command(top, "data", None, "get, add or list datasets"))
+    _command(top, "models", commands.models, "list the models")
+    _add_train(_command(top, "train", commands.train, "train a model; run it again to resume"))
+    _add_study(_command(top, "study", None, "rerun the thesis's study, or read its findings"))
+    return parser
+
+
+def _add_data(data: Parser) -> None:
     actions = data.add_subparsers(required=True, metavar="ACTION")
-    command(actions, "download", _download, "download ERASER Movies (3.9 MB)")
-    add = command(actions, "add", _add, "keep a copy of a dataset")
+    _command(actions, "download", commands.data_download, "download ERASER Movies (3.9 MB)")
+    add = _command(actions, "add", commands.data_add, "keep a copy of a dataset")
     add.add_argument("path", help="an ERASER archive or folder, or a table of texts")
     add.add_argument("--name")
-    command(actions, "list", _datasets, "list the datasets")
+    _add_columns(add)
+    _command(actions, "list", commands.data_list, "list the datasets")
 
-    command(commands, "models", _models, "list the models")
 
-    train = command(commands, "train", _train, "train a model; run it again to resume")
+def _add_train(train: Parser) -> None:
     train.add_argument(
         "kinds",
         nargs="+",
@@ -95,19 +108,53 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--out", type=Path, help="a folder to put the model in, unlisted")
     train.add_argument("--replace", action="store_true", help="replace a model of that name")
 
-    study = command(commands, "study", None, "rerun the thesis's study, or read its findings")
+
+def _add_study(study: Parser) -> None:
     actions = study.add_subparsers(required=True, metavar="ACTION")
-    run = command(actions, "run", _study_run, "run the study; run it again to resume")
+    run = _command(actions, "run", commands.study_run, "run the study; run it again to resume")
     run.add_argument("--preset", choices=PRESETS, required=True)
     run.add_argument("--data", help="a copy of ERASER Movies (by default it is downloaded)")
     run.add_argument("--glove", type=Path, help="glove.6B.zip or its folder (else downloaded)")
     run.add_argument("--out", type=Path, help="a folder (by default stored by the preset's name)")
     run.add_argument("--workers", type=int, help="processes (by default one for each core)")
     run.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on this Dask cluster")
-    return parser
+    report = _command(actions, "report", commands.study_report, "print a study's findings")
+    report.add_argument("study", nargs="?", help="a preset that you ran, or a folder (the shipped)")
+    report.add_argument("--json", action="store_true", help="print every table as JSON")
 
 
-def _add_options(parser: argparse.ArgumentParser) -> None:
+def _add_dataset(parser: Parser) -> None:
+    parser.add_argument("--data", required=True, help="a stored dataset, a file or a folder")
+    parser.add_argument("--split", help="train, val or test (by default test, if there is one)")
+    _add_columns(parser)
+
+
+def _add_columns(parser: Parser) -> None:
+    for role in ("text", "label", "rationale"):
+        parser.add_argument(f"--{role}-column", help="if it has none of the usual names")
+    parser.add_argument(
+        "--rename",
+        type=_renaming,
+        action="append",
+        default=[],
+        metavar="LABEL=CLASS",
+        help="match one of the dataset's labels to a class of the model; repeatable",
+    )
+
+
+def _renaming(text: str) -> tuple[str, str]:
+    old, _, new = map(str.strip, text.rpartition("="))
+    if not (old and new):
+        raise argparse.ArgumentTypeError("write it as LABEL=CLASS, such as 1=positive")
+    return old, new
+
+
+def _add_exports(parser: Parser) -> None:
+    about = f"also write a file: .{', .'.join(FORMATS)}; repeatable"
+    parser.add_argument("--out", type=Path, action="append", default=[], help=about)
+
+
+def _add_options(parser: Parser) -> None:
     parser.add_argument("--model", default="movies-bert", help="a name, Hugging Face id or folder")
     choices = {"method": METHODS, "removal": REMOVALS, "scale": SCALES, "unit": UNITS}
     for name, allowed in choices.items():
@@ -117,132 +164,6 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int)
     parser.add_argument("--no-cache", dest="cache", action="store_false", help="store nothing")
     parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-def _given(arguments: argparse.Namespace, shape: Any) -> dict[str, Any]:
-    """The arguments that were given and are fields of the dataclass ``shape``."""
-    values = {field.name: getattr(arguments, field.name, None) for field in fields(shape)}
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _app(arguments: argparse.Namespace) -> None:
-    from streamlit.web.cli import main as streamlit
-
-    flags = ["--server.address", arguments.host]
-    if arguments.host not in LOOPBACK:
-        flags += ["--server.allowedHosts", "*"]
-    if arguments.port is not None:
-        flags += ["--server.port", str(arguments.port)]
-    streamlit(["run", str(Path(__file__).with_name("app.py")), *flags], prog_name="streamlit")
-
-
-def _explain(arguments: argparse.Namespace) -> None:
-    from .charts.terminal import show_explanation
-    from .data import find_example, read_text
-    from .explainers import explain
-
-    text = arguments.text
-    if arguments.file:
-        text = read_text(arguments.file)
-    elif arguments.review is not None:
-        text = find_example(arguments.review, arguments.data)
-    options = _given(arguments, Options) | {"cache": arguments.cache}
-    with terminal_progress() as progress:
-        explanation = explain(text, arguments.model, progress=progress, **options)
-    if arguments.json:
-        print(json.dumps(explanation.to_dict()))
-    else:
-        show_explanation(explanation)
-
-
-def _evaluate(arguments: argparse.Namespace) -> None:
-    from .charts.terminal import show_table
-    from .data import load_dataset
-    from .evaluation import caveats, evaluate, summarize
-    from .evaluation.eraser import eraser_results, eraser_scores
-    from .models import load_model
-    from .storage import replacing
-
-    examples = load_dataset(arguments.data, arguments.split)
-    examples = [example for example in examples if example.split == "test"] or examples
-    options = _given(arguments, Options) | {"cache": arguments.cache}
-    with terminal_progress() as progress:
-        model = load_model(arguments.model, progress)
-        summary = summarize(evaluate(model, examples, progress, **options))
-        if arguments.out:
-            results = eraser_results(model, examples, progress, **options)
-            with replacing(arguments.out) as draft:
-                draft.write_text("".join(f"{json.dumps(line)}\n" for line in results), "utf-8")
-            for name, value in eraser_scores(results, examples).items():
-                summary.loc[f"eraser_{name}", ["mean", "texts"]] = value, len(results)
-    if summary.empty:
-        raise WordshapError(
-            f"Nothing to score: no text has a rationale or a label among {', '.join(model.labels)}."
-        )
-    for caveat in caveats(model, examples[0]):
-        warnings.warn(caveat, stacklevel=1)
-    if arguments.json:
-        print(summary.to_json(orient="index"))
-    else:
-        show_table(["metric", *summary.columns], summary.astype({"texts": int}).itertuples())
-
-
-def _download(arguments: argparse.Namespace) -> None:
-    from .data.download import download_movies
-
-    with terminal_progress() as progress:
-        download_movies(progress)
-    print("ERASER Movies is stored as: movies")
-
-
-def _add(arguments: argparse.Namespace) -> None:
-    from .data import add_dataset
-
-    name, examples = add_dataset(arguments.path, arguments.name)
-    print(f"{len(examples):,} texts are stored as: {name}")
-
-
-def _datasets(arguments: argparse.Namespace) -> None:
-    from .charts.terminal import show_table
-    from .data import SAMPLE, describe_dataset, stored_datasets
-
-    names = [SAMPLE, *stored_datasets()]
-    show_table(["dataset", "texts"], [(name, describe_dataset(name)) for name in names])
-
-
-def _models(arguments: argparse.Namespace) -> None:
-    from .charts.terminal import show_table
-    from .models import model_card, model_names
-
-    rows = []
-    for name in model_names():
-        card = model_card(name)
-        scores = [card and card.scores.get(split, {}).get("accuracy") for split in ("val", "test")]
-        rows.append((name, *scores, card.description if card else "Hugging Face classifier"))
-    show_table(["model", "validation", "test", "what it is"], rows)
-
-
-def _train(arguments: argparse.Namespace) -> None:
-    from .models.training.plans import Request, train
-
-    with terminal_progress() as progress:
-        for what in arguments.kinds:
-            for folder, card in train(Request(what, **_given(arguments, Request)), progress):
-                print(f"{folder.name}: {card.summary()}\n  saved in {folder}", flush=True)
-
-
-def _study_run(arguments: argparse.Namespace) -> None:
-    from .data import MOVIES, load_dataset
-    from .data.download import download_movies
-    from .study.pipeline.run import run_study
-
-    folder = arguments.out or studies_dir() / arguments.preset
-    with terminal_progress() as progress:
-        if arguments.data is None:
-            download_movies(progress)
-        examples = load_dataset(arguments.data or MOVIES)
-        where = (arguments.glove, arguments.workers, arguments.scheduler)
-        run_study(PRESETS[arguments.preset], examples, folder, *where, progress)
 
 
 if __name__ == "__main__":

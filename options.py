@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 from .errors import WordshapError
@@ -23,6 +24,7 @@ REMOVALS = {
 }
 SCALES = ("probability", "log-odds")
 UNITS = ("word", "clause", "sentence")
+FORMATS = ("svg", "png", "html", "csv", "json")
 MAX_BUDGET = 100_000
 _LEAST_TOLERANCE = 0.001
 
@@ -74,6 +76,13 @@ def refined(options: dict[str, Any], error: float, words: int) -> dict[str, Any]
         return {"budget": more} if more > budget else None
     tolerance = min(options.get("tolerance", Options.tolerance) / 1.7, error / 2.5)
     return {"tolerance": tolerance} if tolerance >= _LEAST_TOLERANCE else None
+
+
+def check_format(path: Path) -> str:
+    """The export format that a file's ending names."""
+    if (format := path.suffix.lower().removeprefix(".")) not in FORMATS:
+        raise WordshapError(f"{path.name} must end in one of: .{', .'.join(FORMATS)}.")
+    return format
 
 
 def _whole(number: object, least: int, most: int) -> bool:

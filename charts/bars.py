@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..explainers import Interaction
 from . import style
 from .strips import Strip, named_axis, stacked, value_axis
 
-_ROW_CHARACTERS, _LEAST_ROW_CHARACTERS, _LABEL_CHARACTERS = 92, 56, 30
+_ROW_CHARACTERS, _LEAST_ROW_CHARACTERS, _LABEL_CHARACTERS = 92, 26, 30
 _WORDS_PX, _MARK_PX, _LINK_PX, _GAP_PX = 30, 16, 15, 16
 
 
@@ -51,11 +51,17 @@ def word_bars(
     unread: Sequence[bool] = (),
     marks: Mapping[str, Sequence[bool]] | None = None,
     links: Sequence[Interaction] = (),
+    struck: Sequence[bool] = (),
+    first: int = 0,
 ) -> go.Figure:
-    """``marks`` are rows of flags under the words; ``links`` join words that interact."""
+    """``marks`` are rows of flags under the words; ``links`` join words that interact.
+
+    Each bar and word carries its place in the text, counted from ``first``, for clicks.
+    """
+    crossed = [any(flags) for flags in zip_longest(unread, struck)]
     widths = np.array([_width(word) for word in words])
     rows = _wrap(widths)
-    span = max(_LEAST_ROW_CHARACTERS, *(widths[row].sum() for row in rows))
+    span = float(max(_LEAST_ROW_CHARACTERS, *(widths[row].sum() for row in rows)))
     bar_px = 210 if len(rows) * len(panels) == 1 else 120 if len(rows) * len(panels) < 5 else 90
     low, high = value_range(panels)
     tints = style.tints(panels[0].values, max(high, -low))
@@ -66,12 +72,15 @@ def word_bars(
     strips = []
     for row in rows:
         x = widths[row].cumsum() - widths[row] / 2
+        clickable = {"customdata": list(range(first + row.start, first + row.stop)), **style.STEADY}
         for panel in panels:
-            axis = value_axis(panel.name, low, high)
-            strips.append(Strip(bar_px, axis, _bars(x, span, panel[row], hovers[row])))
+            bars, zero = _bars(x, span, panel[row], hovers[row])
+            strips.append(
+                Strip(bar_px, value_axis(panel.name, low, high), [bars | clickable, zero])
+            )
             strips.append(Strip(_GAP_PX if panel is not panels[-1] else 2, {}, []))
-        labels = _labels(x, widths[row], words[row], tints[row], unread[row], hovers[row])
-        strips.append(Strip(_WORDS_PX, named_axis(), [labels]))
+        labels = _labels(x, widths[row], words[row], tints[row], crossed[row], hovers[row])
+        strips.append(Strip(_WORDS_PX, named_axis(), [labels | clickable]))
         for name, flags in (marks or {}).items():
             mark = _mark(x, widths[row], flags[row], name)
             strips.append(Strip(_MARK_PX, named_axis(name), [mark]))
@@ -133,12 +142,12 @@ def _labels(
     widths: np.ndarray,
     words: Sequence[str],
     tints: list[str],
-    unread: Sequence[bool],
+    crossed: Sequence[bool],
     hovers: list[str],
 ) -> dict[str, Any]:
     """Boxes drawn as bars: their text shrinks to fit, so labels can never overlap."""
     texts = [style.literal(word, _LABEL_CHARACTERS) for word in words]
-    for index in np.flatnonzero(unread):
+    for index in np.flatnonzero(crossed):
         texts[index] = f"<s>{texts[index]}</s>"
     return {
         "type": "bar",
@@ -166,7 +175,7 @@ def _mark(x: np.ndarray, widths: np.ndarray, flags: Sequence[bool], name: str) -
         "y": [0.45] * int(chosen.sum()) or [0],
         "base": 0.28,
         "width": widths[chosen].tolist(),
-        "marker": {"color": style.MARK_COLOURS[name], "line": {"width": 0}},
+        "marker": {"color": style.MARK_COLOURS.get(name, style.NEUTRAL), "line": {"width": 0}},
         "hoverinfo": "skip",
     }
 

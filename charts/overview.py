@@ -60,7 +60,6 @@ def overview(
         for i, part in enumerate(parts)
     ]
     strips = []
-    steady = {"unselected": {"marker": {"opacity": 1}}}
     for panel in sums:
         axis = value_axis(panel.name, low, high)
         colours = [style.colour(value) for value in panel.values]
@@ -69,13 +68,14 @@ def overview(
         target = {"type": "bar", "x": x, "y": [high - low] * len(x), "base": low, "width": 1}
         backs = [f"rgba(138,143,152,{0.25 if at - 1 == chosen else 0})" for at in x]
         target |= {"marker": {"color": backs}, "hovertext": hovers, "hoverinfo": "text"}
-        traces = [target | steady, bars | steady | {"hoverinfo": "skip"}]
+        target["customdata"] = x
+        traces = [target | style.STEADY, bars | style.STEADY | {"hoverinfo": "skip"}]
         strips.append(Strip(130 if len(panels) == 1 else 84, axis, traces))
         strips.append(Strip(8, {}, []))
     for name, flags in (marks or {}).items():
         shares = passage_sums(np.array(flags, dtype=float), parts) / np.diff(parts).ravel()
         mark = {"type": "bar", "x": x, "y": (0.9 * shares).tolist(), "hoverinfo": "skip"}
-        mark |= {"name": name, "marker": {"color": style.MARK_COLOURS[name]}, **steady}
+        mark |= {"name": name, "marker": {"color": style.MARK_COLOURS[name]}, **style.STEADY}
         strips.append(Strip(20, named_axis(name), [mark]))
     x_title = {"text": "Sentence", "standoff": 8, "font": {"size": 11}}
     figure = stacked(
@@ -85,5 +85,5 @@ def overview(
         first = next(at for at, (_, stop) in enumerate(parts, 1) if explanation.unread[stop - 1])
         shade = {"fillcolor": style.NEUTRAL, "opacity": 0.3, "line": {"width": 0}}
         box = {"x0": first - 0.5, "x1": len(x) + 0.5, "y0": 0, "y1": 1, "yref": "paper"}
-        figure.add_shape(type="rect", label={"text": "not read"}, **box, **shade)
+        figure.layout.shapes = [{"type": "rect", "label": {"text": "not read"}, **box, **shade}]
     return figure

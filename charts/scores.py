@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from . import style
+from .dots import Dots, dot_plot
 
 # A body keeps one colour and symbol; a zero_intrinsic or labels-only model is dashed and hollow.
 _LOOKS = {
@@ -25,36 +26,15 @@ def _look(model: str) -> tuple[str, str, str]:
 def intervals(summaries: Mapping[str, pd.DataFrame], metric: str, title: str) -> go.Figure:
     """Each model's mean with its 95% interval, and the chance level."""
     rows = pd.DataFrame({name: table.loc[metric] for name, table in summaries.items()}).T
-    dots = go.Scatter(
-        x=rows["mean"].tolist(),
-        y=[style.literal(name) for name in rows.index],
-        mode="markers",
-        marker={
-            "color": [_look(name)[0] for name in rows.index],
-            "symbol": [_look(name)[1] for name in rows.index],
-            "size": 10,
-            "line": {"width": 2, "color": [_look(name)[0] for name in rows.index]},
-        },
-        error_x={
-            "array": (rows["high"] - rows["mean"]).tolist(),
-            "arrayminus": (rows["mean"] - rows["low"]).tolist(),
-            "color": style.NEUTRAL,
-            "thickness": 1.3,
-        },
-        hovertemplate="%{y}: %{x:.3f}<extra></extra>",
-    )
-    layout = style.layout(
-        28 * len(rows) + 16, subtitle=f"<b>{title}</b>", margin={"b": 30, "t": 46}
-    )
-    figure = go.Figure(dots, layout | {"yaxis": {"autorange": "reversed", "automargin": True}})
+    series = [
+        Dots("mean", [row], [mean], ([low], [high]), *_look(str(name))[:2])
+        for row, (name, mean, low, high) in enumerate(rows[["mean", "low", "high"]].itertuples())
+    ]
     baselines = {"chance": rows["chance"].mean()}
     if metric.endswith("token_f1"):
         everything = [table.loc["select_everything_f1", "mean"] for table in summaries.values()]
         baselines["all words"] = sum(everything) / len(everything)
-    for name, level in baselines.items():
-        line = {"color": style.NEUTRAL, "dash": "dot"}
-        figure.add_vline(level, line=line, annotation={"text": name}, annotation_position="top")
-    return figure
+    return dot_plot(list(rows.index), {title: series}, lines=baselines, row_pixels=28)
 
 
 def curves(

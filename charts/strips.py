@@ -39,4 +39,4 @@ def stacked(
             domain = [below / height, (below + pixels - 3) / height]
             layout[name.replace("y", "yaxis")] = axis | bare | {"domain": domain}
             data += [trace | {"yaxis": name} for trace in traces]
-    return go.Figure(data, layout | {"xaxis": x_axis | bare | {"anchor": name}})
+    return style.figure(data, layout | {"xaxis": x_axis | bare | {"anchor": name}})

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 
 # Okabe and Ito's palette stays distinct under every common colour blindness. Blue is always for
 # the named class and orange against it; direction, signs or underlines say the same without colour.
@@ -13,6 +14,9 @@ NEUTRAL = "#8a8f98"
 HUMAN, GENERATOR = "#009e73", "#cc79a7"
 MARK_COLOURS = {"Human": HUMAN, "Model-labelled": HUMAN, "Generator": GENERATOR}
 Z95 = 1.96
+STEADY = {"unselected": {"marker": {"opacity": 1}}}
+"""Keeps a trace from fading when one of its points is clicked."""
+VALIDATE = False
 _STRONGEST_TINT = 0.6
 
 
@@ -28,7 +32,8 @@ def strengths(values: np.ndarray, limit: float | None = None) -> np.ndarray:
 
 
 def tints(values: np.ndarray, limit: float | None = None) -> list[str]:
-    return [colour(*pair) for pair in zip(values, strengths(values, limit), strict=True)]
+    pairs = zip(values.tolist(), strengths(values, limit).tolist(), strict=True)
+    return [colour(*pair) for pair in pairs]
 
 
 def literal(text: str, most: int | None = None) -> str:
@@ -52,6 +57,11 @@ def key(target: str) -> str:
     )
 
 
+def figure(traces: list[dict[str, Any]], layout: dict[str, Any]) -> go.Figure:
+    """Plotly's check of every property takes longer than all else in a rerun, so tests make it."""
+    return go.Figure(traces, layout, _validate=VALIDATE)
+
+
 def layout(height: int, title: str = "", subtitle: str = "", **more: Any) -> dict[str, Any]:
     """``height`` is that of the plotting area; the title's room is added."""
     top = 78 if title else 34 if subtitle else 12
@@ -70,7 +80,7 @@ def layout(height: int, title: str = "", subtitle: str = "", **more: Any) -> dic
         },
         "height": height + margin["t"] + margin["b"],
         "margin": margin,
-        "template": "none",
+        "template": {},
         "showlegend": False,
         "dragmode": False,
         "barmode": "overlay",

@@ -23,6 +23,10 @@ def _text(value: object, looks: str = "") -> Text:
     return Text(shown, looks)
 
 
+def say(sentence: str, looks: str = "") -> None:
+    Console(soft_wrap=True).print(_text(sentence, looks))
+
+
 def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=None, pad_edge=False)
     for header in headers:

@@ -6,6 +6,11 @@ from . import style
 _ROUGH = 0.3
 
 
+def reading(e: Explanation) -> str:
+    """What a bar means."""
+    return f"A {e.unit}'s value is how far it moves the model toward {e.target}, or away from it."
+
+
 def account(e: Explanation) -> str:
     """How the values lead from the base value to the output."""
     form = ".1%" if e.scale == "probability" else "+.2f"
@@ -27,9 +32,12 @@ def trust(e: Explanation) -> str:
     if not e.values.any():
         return f"Removing {e.unit}s never changed the output in {work}."
     if e.relative_error == 0:
-        return f"Exact {values}, from {work}."
+        return f"Exact {values}, from {work}, so there are no error bars."
     advice = " That is rough: refine it, or use larger units." * (e.relative_error > _ROUGH)
-    return f"Estimated {values}, about {e.relative_error:.0%} off after {work}.{advice}"
+    return (
+        f"Estimated {values}, about {e.relative_error:.0%} off after {work}. The exact value lies"
+        f" within a bar's whiskers 19 times in 20.{advice}"
+    )
 
 
 def pairs(e: Explanation) -> str:

@@ -3,20 +3,25 @@
 from .datasets import (
     MOVIES,
     SAMPLE,
-    add_dataset,
-    describe_dataset,
-    find_example,
     load_dataset,
+    preview_table,
+    read_dataset,
+    relabelled,
     stored_datasets,
 )
 from .decoding import read_text
 from .document import Document, Example, as_document
+from .headers import Choices
+from .library import add_dataset, describe_dataset, find_example
 from .sample import read_sample
+from .tables import Dataset
 from .words import Span, clause_ranges, eraser_form
 
 __all__ = [
     "MOVIES",
     "SAMPLE",
+    "Choices",
+    "Dataset",
     "Document",
     "Example",
     "Span",
@@ -27,7 +32,10 @@ __all__ = [
     "eraser_form",
     "find_example",
     "load_dataset",
+    "preview_table",
+    "read_dataset",
     "read_sample",
     "read_text",
+    "relabelled",
     "stored_datasets",
 ]

@@ -1,27 +1,27 @@
-"""Loads a dataset by path or by name, and keeps the user's own."""
+"""Loads a dataset by path or by name."""
 
-import re
-import shutil
+import json
 import warnings
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import count
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from ..errors import WordshapError
-from ..paths import check_name, datasets_dir, typed_path
-from ..storage import replacing
+from ..paths import datasets_dir, typed_path
 from .document import Example
-from .eraser import SPLITS, eraser_files, read_eraser
+from .eraser import SPLITS, read_eraser
+from .headers import Choices, Layout, preview
 from .sample import read_sample
 from .table_files import SUFFIXES
-from .tables import read_table, split_name
+from .tables import Dataset, read_table, split_name
 
 SAMPLE, MOVIES = "sample", "movies"
 MAX_FILE_BYTES = 100_000_000
 # A stored dataset is the user's own files, unchanged, in datasets/<layout version>/<name>/.
 _LAYOUT = "v1"
+CHOICES_FILE = ".choices.json"
+_NOT_DATA = (CHOICES_FILE, ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 def load_dataset(
@@ -30,30 +30,79 @@ def load_dataset(
     *,
     text_column: str | None = None,
     label_column: str | None = None,
+    rationale_column: str | None = None,
+    labels: Mapping[str, str] | None = None,
 ) -> list[Example]:
     """Load a stored dataset's name, an ERASER archive or folder, a table, or a folder of tables.
 
-    Rows that had to be left out are reported as warnings.
+    ``labels`` gives new names to the dataset's. Rows that were left out are reported as warnings.
     """
-    split = split and split_name(split)
+    choices = Choices(text_column, label_column, rationale_column, dict(labels or {}))
+    dataset = read_dataset(source, split, choices)
+    for note in dataset.notes:
+        warnings.warn(note, stacklevel=2)
+    return dataset.examples
+
+
+def read_dataset(
+    source: str | Path, split: str | None = None, choices: Choices | None = None
+) -> Dataset:
+    """``choices`` go before those that were stored with the dataset."""
+    split, choices = split and split_name(split), choices or Choices()
     if source == SAMPLE:
-        examples = list(read_sample())
+        dataset = Dataset(list(read_sample()), [])
+    elif isinstance(source, str) and source in stored_datasets():
+        dataset = _read_stored(source, split, choices)
     else:
-        path = _locate(source)
-        tables = _tables(path)
-        if not tables:
-            return read_eraser(path, split)
-        examples = []
-        for table_path, table_split in tables:
-            _check_size(table_path)
-            table = read_table(table_path, text_column, label_column, table_split)
-            examples += table.examples
-            for note in table.notes:
-                warnings.warn(note, stacklevel=2)
+        dataset = _read(locate(source), split, choices)
+    examples = relabelled(dataset.examples, choices.labels)
     chosen = [example for example in _distinct(examples) if split in (None, example.split)]
     if not chosen:
         raise WordshapError(f"{Path(source).name} has no {split!r} split.")
-    return chosen
+    return Dataset(chosen, dataset.notes)
+
+
+def _read(path: Path, split: str | None, choices: Choices) -> Dataset:
+    try:
+        if not (files := table_files(path)):
+            return Dataset(read_eraser(path, split), [])
+        tables = [read_table(_within_limit(file), choices, name) for file, name in files]
+    except OSError as error:
+        raise WordshapError(f"Could not read {path.name}: {error.strerror}.") from error
+    return Dataset([e for t in tables for e in t.examples], [n for t in tables for n in t.notes])
+
+
+def _read_stored(name: str, split: str | None, choices: Choices) -> Dataset:
+    folder, stored = stored_folder(name), Choices()
+    try:
+        if (folder / CHOICES_FILE).exists():
+            content = json.loads((folder / CHOICES_FILE).read_bytes())
+            if content.pop("version") != 1:
+                raise WordshapError("It needs a newer wordshap.")
+            stored = Choices(**content)
+        given = {key: value for key, value in asdict(choices).items() if value is not None}
+        (path,) = (path for path in folder.iterdir() if path.name not in _NOT_DATA)
+        dataset = _read(path, split, replace(stored, **given))
+        return Dataset(relabelled(dataset.examples, stored.labels), dataset.notes)
+    except WordshapError as error:
+        raise WordshapError(f"In the dataset {name}: {error}") from error
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise WordshapError(f"The stored dataset {name} is damaged: add it again.") from error
+
+
+def relabelled(examples: Sequence[Example], labels: Mapping[str, str]) -> list[Example]:
+    """The examples with new names for their labels, which match in any letter case."""
+    names = {str(old).casefold(): str(new) for old, new in labels.items()}
+    return [
+        replace(each, label=names[old]) if (old := (each.label or "").casefold()) in names else each
+        for each in examples
+    ]
+
+
+def preview_table(source: str | Path) -> Layout | None:
+    """A table's header, rows and likely columns. None for a dataset in ERASER's layout."""
+    files = table_files(locate(source))
+    return preview(_within_limit(files[0][0])) if files else None
 
 
 def _distinct(examples: list[Example]) -> Iterator[Example]:
@@ -65,9 +114,7 @@ def _distinct(examples: list[Example]) -> Iterator[Example]:
         yield example if times == 1 else replace(example, id=f"{example.id} ({times})")
 
 
-def _locate(source: str | Path) -> Path:
-    if isinstance(source, str) and source in stored_datasets():
-        return next(stored_folder(source).iterdir())
+def locate(source: str | Path) -> Path:
     path = typed_path(source)
     if path.exists() and str(source).strip():
         return path
@@ -76,22 +123,23 @@ def _locate(source: str | Path) -> Path:
     raise WordshapError(f"There is no file, folder or stored dataset called {str(source)!r}.")
 
 
-def _tables(path: Path) -> list[tuple[Path, str | None]]:
+def table_files(path: Path) -> list[tuple[Path, str | None]]:
     """The table files of a dataset, each with the split that its name gives. None for ERASER."""
     if path.is_file():
         if path.suffix.lower() not in SUFFIXES:
-            _check_size(path)
+            _within_limit(path)
             return []
         return [(path, None)]
-    if (path / "docs").is_dir():
+    if (path / "docs").is_dir() or (path / "docs.jsonl").exists():
         return []
     files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
     return [(file, name) for file in files if (name := split_name(file.stem)) in SPLITS]
 
 
-def _check_size(path: Path) -> None:
+def _within_limit(path: Path) -> Path:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise WordshapError(f"{path.name} is larger than the limit of 100 MB.")
+    return path
 
 
 def stored_folder(name: str) -> Path:
@@ -100,59 +148,3 @@ def stored_folder(name: str) -> Path:
 
 def stored_datasets() -> list[str]:
     return sorted(path.name for path in (datasets_dir() / _LAYOUT).glob("[!.]*") if path.is_dir())
-
-
-def describe_dataset(name: str) -> str:
-    try:
-        sizes = Counter(example.split for example in load_dataset(name))
-    except WordshapError as error:
-        return str(error)
-    listed = ", ".join(f"{size:,} {split or 'texts'}" for split, size in sizes.items())
-    return f"{listed} reviews, model-labelled" if name == SAMPLE else listed
-
-
-def find_example(id: str, source: str | None = None) -> Example:
-    """The example with this id, its ``.txt`` optional, in ``source`` or any stored dataset."""
-    for name in [source] if source else [SAMPLE, *stored_datasets()]:
-        for example in load_dataset(name):
-            if id in (example.id, example.id.removesuffix(".txt")):
-                return example
-    hint = "" if source or MOVIES in stored_datasets() else " Run `wordshap data download` first."
-    raise WordshapError(f"No review has the id {id!r}.{hint}")
-
-
-def add_dataset(source: str | Path, name: str | None = None) -> tuple[str, list[Example]]:
-    """Check a dataset and keep a copy of it. Returns its name and its examples."""
-    if not str(source).strip():
-        raise WordshapError("Please choose a file, or give a path.")
-    path = _locate(Path(source))
-    examples = load_dataset(path)
-    stem = check_name(name or _default_name(path, examples))
-    if name == MOVIES and not _is_movies(examples):
-        raise WordshapError(f"The name {MOVIES!r} is kept for ERASER Movies: choose another.")
-    name, numbers = stem, count(2)
-    while name == SAMPLE or name in stored_datasets():
-        if load_dataset(name) == examples:
-            return name, examples
-        name = f"{stem}-{next(numbers)}"  # what is stored is never overwritten
-    with replacing(stored_folder(name)) as draft:
-        draft.mkdir()
-        if path.is_file():
-            shutil.copyfile(path, draft / path.name)
-        else:
-            for file in [table for table, _ in _tables(path)] or eraser_files(path):
-                copy = draft / "dataset" / file.relative_to(path)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-    return name, examples
-
-
-def _is_movies(examples: list[Example]) -> bool:
-    return all(re.fullmatch(r"(neg|pos)R_\d{3}\.txt", example.id) for example in examples)
-
-
-def _default_name(path: Path, examples: list[Example]) -> str:
-    if _is_movies(examples):
-        return MOVIES
-    stem = re.sub(r"[^\w-]+", "-", path.resolve().name.partition(".")[0]).strip("-")[:60] or "data"
-    return f"my-{stem}" if stem.lower() == MOVIES else stem

@@ -30,8 +30,12 @@ class Document:
 
     def covered_by(self, marks: Iterable[Span]) -> tuple[bool, ...]:
         """For each word, whether it overlaps one of the character spans ``marks``."""
-        marks = [(start, end) for start, end in marks if start < end]
-        return tuple(any(a < end and start < b for a, b in marks) for start, end in self.spans)
+        marked = bytearray(len(self.text))
+        reached = 0
+        for start, end in sorted(marks):
+            if end > (start := max(start, reached)):
+                marked[start:end], reached = b"\1" * (end - start), end
+        return tuple(marked.find(1, start, end) >= 0 for start, end in self.spans)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..errors import WordshapError
 from .decoding import decode
-from .document import Example
+from .document import MAX_WORDS, Example
 from .words import Span
 
 SPLITS = ("train", "val", "test")
@@ -23,6 +23,7 @@ _TOKEN = re.compile(r"\S+")
 def read_eraser(path: Path, split: str | None = None) -> list[Example]:
     """The examples of one split, or of all, with the dataset's own tokens and lines."""
     files = _folder_files(path) if path.is_dir() else _archive_files(path)
+    _unpack_documents(files, path)
     present = [name for name in SPLITS if f"{name}.jsonl" in files]
     if not present:
         raise WordshapError(
@@ -39,9 +40,11 @@ def read_eraser(path: Path, split: str | None = None) -> list[Example]:
                 continue
             try:
                 examples.append(_example(json.loads(line), files, name))
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
                 cause = f"the field {error} is missing" if isinstance(error, KeyError) else error
                 raise WordshapError(f"{path.name}, {name}.jsonl line {number}: {cause}.") from error
+    if not examples:
+        raise WordshapError(f"{path.name} has no examples in {split or 'any split'}.")
     return examples
 
 
@@ -49,7 +52,7 @@ def _key(path: PurePosixPath | Path) -> str | None:
     """A file's name in the layout, however deep the dataset's folder lies."""
     if path.parent.name == "docs":
         return f"docs/{path.name}"
-    return path.name if path.suffix == ".jsonl" and path.stem in SPLITS else None
+    return path.name if path.suffix == ".jsonl" and path.stem in (*SPLITS, "docs") else None
 
 
 def _add(files: dict[str, bytes], key: str, content: bytes, source: Path) -> None:
@@ -66,7 +69,10 @@ def eraser_files(folder: Path) -> list[Path]:
 
 def _folder_files(folder: Path) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
-    for path in eraser_files(folder):
+    paths = eraser_files(folder)
+    if sum(path.stat().st_size for path in paths) > MAX_UNPACKED_BYTES:
+        raise WordshapError(f"{folder.name} is larger than the limit of 1 GB.")
+    for path in paths:
         _add(files, str(_key(path)), path.read_bytes(), folder)
     return files
 
@@ -77,16 +83,31 @@ def _archive_files(path: Path) -> dict[str, bytes]:
     unpacked = 0
     try:
         with tarfile.open(path) as archive:
-            for member in archive:
+            for member in archive:  # all sizes first, so that too much is never held
                 unpacked += member.size + tarfile.BLOCKSIZE
                 if unpacked > MAX_UNPACKED_BYTES:
                     raise WordshapError(f"{path.name} unpacks to more than the limit of 1 GB.")
+            for member in archive:
                 key = _key(PurePosixPath(member.name))
                 if key and member.isfile() and (content := archive.extractfile(member)):
                     _add(files, key, content.read(), path)
     except (tarfile.TarError, EOFError, OSError, zlib.error) as error:
         raise WordshapError(f"{path.name} is damaged, or is not a tar archive.") from error
     return files
+
+
+def _unpack_documents(files: dict[str, bytes], source: Path) -> None:
+    """Some of ERASER's datasets keep their documents in one docs.jsonl, not in a folder."""
+    lines = io.StringIO(decode(files.pop("docs.jsonl", b"")), newline=None)
+    for number, line in enumerate(lines, start=1):
+        try:
+            if line.strip():
+                record = json.loads(line)
+                files.setdefault(f"docs/{record['docid']}", record["document"].encode())
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            raise WordshapError(
+                f"{source.name}, docs.jsonl line {number} needs a docid and a document."
+            ) from error
 
 
 def _example(record: dict[str, Any], files: Mapping[str, bytes], split: str) -> Example:
@@ -98,6 +119,8 @@ def _example(record: dict[str, Any], files: Mapping[str, bytes], split: str) -> 
     if f"docs/{docid}" not in files:
         raise ValueError(f"docs/{docid} is missing")
     text = decode(files[f"docs/{docid}"])
+    if len(text.split(maxsplit=MAX_WORDS)) > MAX_WORDS:
+        raise ValueError(f"docs/{docid} is longer than the limit of {MAX_WORDS:,} words")
     spans, sentences = _tokens_and_lines(text)
     if not spans:
         raise ValueError(f"docs/{docid} is empty")

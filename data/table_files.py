@@ -32,6 +32,12 @@ def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[lis
         yield [(number, cells) for number, cells in rows if any(cell.strip() for cell in cells)]
 
 
+def plain_lines(path: Path) -> list[Row]:
+    """Each line that is not empty, as a row of one cell."""
+    lines = enumerate(io.StringIO(decode(path.read_bytes()), newline=None), start=1)
+    return [(number, [line.strip()]) for number, line in lines if line.strip()]
+
+
 def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> Iterator[list[Row]]:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
     lines = list(io.StringIO(text, newline=""))
@@ -41,7 +47,8 @@ def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
         (len(cells), -index, separator)
         for separator in ",;\t|"
         for index, line in early
-        if is_header(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        if len(line) <= MAX_CHARACTERS
+        and is_header(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
     ]
     if not headers:
         return
@@ -56,7 +63,7 @@ def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
     # Tab-separated files often have no quoting rule. Their quotes are plain text, and would
     # otherwise fail to parse or join lines that are each a whole row.
     whole_rows = len({line.count("\t") for line in lines_below}) == 1 and "\t" in lines_below[0]
-    if separator == "\t" and (not rows or (whole_rows and len(rows) < len(lines_below))):
+    if separator == "\t" and (not rows or (whole_rows and len(rows) + above < len(lines_below))):
         rows = _rows(lines, -above, name, separator, csv.QUOTE_NONE)
     yield rows
 
@@ -69,13 +76,13 @@ def _rows(lines: list[str], first: int, name: str, separator: str, quoting: int)
         skipinitialspace=True,
         strict=True,
     )
-    rows: list[Row] = []
+    rows: list[Row] = [(at, line.split(separator)) for at, line in enumerate(lines[:first], 1)]
     try:
         for number, cells in enumerate(reader, start=first + 1):
             rows.append((number, cells))
     except csv.Error as error:
         raise WordshapError(
-            f"{name}, row {first + len(rows) + 1} cannot be read ({error}). Check its quotes."
+            f"{name}, row {len(rows) + 1} cannot be read ({error}). Check its quotes."
         ) from error
     return rows
 
@@ -87,7 +94,7 @@ def _json_lines(text: str, name: str) -> list[Row]:
             continue
         try:
             records.append((number, dict(json.loads(line).items())))
-        except (ValueError, AttributeError) as error:
+        except (ValueError, AttributeError, RecursionError) as error:
             raise WordshapError(f"{name}, line {number} is not a JSON object.") from error
     keys = list(dict.fromkeys(key for _, record in records for key in record))
     return [(0, keys)] + [(n, [_cell(record.get(key)) for key in keys]) for n, record in records]
@@ -105,7 +112,9 @@ def _sheets(path: Path) -> Iterator[list[Row]]:
             sheet.reset_dimensions()  # some writers record a wrong size
             rows = enumerate(sheet.iter_rows(values_only=True), start=1)
             yield [(number, [_cell(value) for value in row]) for number, row in rows]
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+    except WordshapError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise WordshapError(f"{path.name} is damaged, or is not an xlsx workbook.") from error
 
 

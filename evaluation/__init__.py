@@ -1,9 +1,11 @@
 """Agreement of explanations with rationales and with each other, beside chance."""
 
 from .comparison import kendall_tau, known_label, pair_agreement, side_by_side
+from .counterfactuals import what_if
 from .plausibility import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
-from .scoring import caveats, evaluate, predictions, rationale_scores
+from .scoring import caveats, evaluate, predictions, rationale_scores, unknown_labels
 from .summary import CONFIDENT, SUBSETS, mean_interval, subset, summarize
+from .surveys import Survey, survey
 
 __all__ = [
     "CONFIDENT",
@@ -12,6 +14,7 @@ __all__ = [
     "SUBSETS",
     "THRESHOLDS",
     "TOP_KS",
+    "Survey",
     "caveats",
     "evaluate",
     "kendall_tau",
@@ -23,4 +26,7 @@ __all__ = [
     "side_by_side",
     "subset",
     "summarize",
+    "survey",
+    "unknown_labels",
+    "what_if",
 ]

@@ -11,7 +11,7 @@ from ..explainers.game import Game
 from ..explainers.removal import Removal
 from ..models import Classifier
 from ..progress import Progress, silent, tracked
-from .plausibility import KEPT_SHARE, average_precision, f1
+from .plausibility import KEPT_SHARE, average_precision, best_first, f1
 from .scoring import word_scores
 
 AOPC_SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)
@@ -37,8 +37,7 @@ def eraser_result(
     model: Classifier, example: Example, scores: np.ndarray, classes: Sequence[str]
 ) -> Result:
     """One line of the results file, from a score for each word read."""
-    # The format needs whole words, so ties are broken by lot, never by position.
-    ranks = np.lexsort((np.random.default_rng(0).random(len(scores)), -scores)).argsort()
+    ranks = best_first(scores).argsort()  # the format needs whole words
     shares = (KEPT_SHARE, *AOPC_SHARES)
     top = np.array([ranks < max(round(share * len(scores)), 1) for share in shares])
     game = Game(example, model, Removal(model))  # ERASER deletes words

@@ -20,6 +20,11 @@ def top(scores: np.ndarray, count: int) -> np.ndarray:
     return above + tied * (count - above.sum()) / tied.sum()
 
 
+def best_first(scores: np.ndarray) -> np.ndarray:
+    """The words' places, for where a whole word must be picked. Ties are broken by lot."""
+    return np.lexsort((np.random.default_rng(0).random(len(scores)), -scores))
+
+
 def precision(selected: np.ndarray, rationale: np.ndarray) -> float:
     return float(selected @ rationale / selected.sum())
 

@@ -1,23 +1,24 @@
 """Scores a model and its explanations on examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..data import Example
+from ..data import Document, Example
 from ..errors import WordshapError
 from ..explainers import Explanation, explain
 from ..models import Classifier, as_model
 from ..progress import Progress, silent, tracked
+from .comparison import known_label
+from .counterfactuals import unit_of_words
 from .plausibility import agreement, at_random, f1
 
 
-def word_scores(explanation: Explanation, example: Example) -> np.ndarray:
+def word_scores(explanation: Explanation, example: Document) -> np.ndarray:
     """A value for each of the example's words that was read. A larger unit shares its own out."""
-    unit_starts = [start for start, _ in explanation.spans]
-    units = np.searchsorted(unit_starts, [start for start, _ in example.spans], side="right") - 1
+    units = unit_of_words(explanation, example)
     return (explanation.values / np.bincount(units))[units[units < explanation.words_read]]
 
 
@@ -43,6 +44,12 @@ def rationale_scores(
     return results
 
 
+def unknown_labels(model: Classifier, examples: Iterable[Example]) -> list[str]:
+    """The examples' labels that are none of the model's classes, in any letter case."""
+    labels = {example.label for example in examples if example.label}
+    return sorted(label for label in labels if not known_label(model, label))
+
+
 def caveats(model: Classifier, example: Example) -> list[str]:
     """What must be said wherever this model's agreement with this kind of rationale is shown."""
     notes = []
@@ -62,9 +69,14 @@ def predictions(
     model: Classifier, examples: Sequence[Example], progress: Progress = silent
 ) -> pd.DataFrame:
     """A row an example. ``correct`` is missing where its label is none of the model's."""
-    probabilities = model.predict(examples, progress)
-    known = {label.casefold() for label in model.labels}
-    predicted = [model.labels[index] for index in probabilities.argmax(axis=1)]
+    return prediction_table(model.labels, examples, model.predict(examples, progress))
+
+
+def prediction_table(
+    classes: Sequence[str], examples: Sequence[Example], probabilities: np.ndarray
+) -> pd.DataFrame:
+    known = {label.casefold() for label in classes}
+    predicted = [classes[index] for index in probabilities.argmax(axis=1)]
     labels = [(example.label or "").casefold() for example in examples]
     correct = [
         label == guess.casefold() if label in known else None

@@ -1,7 +1,10 @@
 """Means over examples, with 95% confidence intervals."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 SUBSETS = ("all", "correct", "confident")
 CONFIDENT = 0.6
@@ -14,11 +17,14 @@ def subset(scores: pd.DataFrame, name: str) -> pd.DataFrame:
     return scores[scores["confidence"] >= CONFIDENT] if name == "confident" else scores
 
 
+def t_margin(deviation: Any, count: Any) -> Any:
+    """Half the width of a mean's 95% t interval, from the standard deviation of its values."""
+    return stdtrit(count - 1, 0.975) * deviation / np.sqrt(count)
+
+
 def mean_interval(values: pd.Series) -> tuple[float, float, float]:
     """The mean of the values that are there, and the ends of its 95% t interval."""
-    from scipy.special import stdtrit
-
-    margin = stdtrit(values.count() - 1, 0.975) * values.sem()
+    margin = t_margin(values.std(), values.count() or np.nan)
     return values.mean(), values.mean() - margin, values.mean() + margin
 
 

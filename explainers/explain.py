@@ -4,7 +4,7 @@ import json
 import math
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import pairwise
 from pkgutil import resolve_name
 from typing import Any
@@ -21,6 +21,7 @@ from .explanation import Explanation
 from .game import Game
 from .readout import Readout
 from .removal import removal_rule
+from .threads import turn
 
 # Imported on first use: shap and Captum take seconds to load.
 _ESTIMATORS = {
@@ -49,13 +50,15 @@ def explain(
     interactions: bool = Options.interactions,
     background: Iterable[str] | None = Options.background,
     cache: bool = True,
+    keep_evaluations: bool = True,
     progress: Progress = silent,
     on_estimate: Callable[[Explanation], None] | None = None,
 ) -> Explanation:
     """Explain a model's output on a text or an Example. ``Options`` describes the keywords.
 
     ``model`` is a loaded model, its name, or a function from texts to probabilities.
-    ``on_estimate`` is shown the rough explanations on the way to the final one.
+    ``on_estimate`` is shown the rough explanations on the way to the final one. The cache
+    takes the model's evaluations too, for other choices on this text, if ``keep_evaluations``.
     """
     if isinstance(background, str):
         background = [background]
@@ -75,14 +78,16 @@ def explain(
 
     rule = removal_rule(removal, model, options.background, seed)
     game = Game(document, model, rule, unit, progress)
-    if not cache:
-        return _play(game, options, on_estimate)
-    game.recall()
-    try:
-        explanation = _play(game, options, on_estimate)
-    finally:  # an interrupted run keeps its evaluations
-        game.store()
-    store.write({key: zlib.compress(json.dumps(explanation.to_dict()).encode(), 1)})
+    with turn(game.reading.words_read, options.budget, progress):
+        if cache and keep_evaluations:
+            game.recall()
+        try:
+            explanation = _play(game, options, on_estimate)
+        finally:  # an interrupted run keeps its evaluations
+            if cache and keep_evaluations:
+                game.store()
+    if cache:
+        store.write({key: zlib.compress(json.dumps(explanation.to_dict()).encode(), 1)})
     return explanation
 
 
@@ -125,6 +130,7 @@ def _play(
             evaluations=math.ceil(game.evaluations),
             interactions=estimate.interactions,
             notes=notes,
+            settings=asdict(options),
         )
 
     pace = Pace(first=0.15, every=0.3)

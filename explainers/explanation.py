@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data import Span
+from ..errors import WordshapError
 from .estimate import Interaction
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ class Explanation:
     evaluations: int
     interactions: tuple[Interaction, ...] = field(repr=False)
     notes: tuple[str, ...]
+    settings: dict[str, Any] = field(repr=False)
+    """The keywords with which ``explain`` gives this result again."""
 
     def __post_init__(self) -> None:
         for name in _ARRAYS:
@@ -80,6 +83,12 @@ class Explanation:
 
         return plot(self, view)
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows it: plain HTML, which needs no script or extension."""
+        from ..charts.text import card
+
+        return card(self)
+
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
@@ -95,6 +104,11 @@ class Explanation:
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Explanation":
+        if content["version"] != FORMAT_VERSION:
+            raise WordshapError("This explanation needs a newer wordshap.")
+        # Files from wordshap 0.1 have no settings, apart from these attributes.
+        chosen = ("method", "removal", "scale", "target", "seed", "unit")
+        content = {"settings": {name: content[name] for name in chosen}} | content
         restored = {each.name: _frozen(content[each.name]) for each in fields(cls)}
         restored |= {name: np.array(content[name]) for name in _ARRAYS if content[name] is not None}
         restored["interactions"] = tuple(Interaction(*pair) for pair in content["interactions"])
@@ -116,8 +130,10 @@ class Explanation:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
 
 

@@ -2,13 +2,14 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
 
 import numpy as np
 import shap
+from numpy.random import mtrand
 
 from ..options import Options
 from .estimate import Estimate, Preview, whole_text_budget
@@ -16,6 +17,8 @@ from .game import Game
 from .readout import Readout
 
 _global_random = Lock()
+# shap then falls back on least squares, which is what we want.
+warnings.filterwarnings("ignore", "Linear regression equation is singular")
 
 
 def partition(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
@@ -24,8 +27,8 @@ def partition(game: Game, readout: Readout, options: Options, preview: Preview) 
         return Estimate(np.diff(readout(game(np.array([[False], [True]])))), kind="owen")
     names = tuple(game.document.passage(*unit) for unit in game.units[: game.size])
     masker = _Masker(game.size, _clustering(names))
-    with _seeded(options.seed):
-        explainer = shap.PartitionExplainer(lambda rows: readout(game(rows)), masker)
+    with _seeded(game, readout, options.seed) as worth:
+        explainer = shap.PartitionExplainer(worth, masker)
         # Slicing rows from its sparse copy of this table takes half of shap's time.
         explainer._mask_matrix = shap.utils.make_masks(masker.clustering).toarray()
         # shap evaluates in twos, and would pass an odd budget by one.
@@ -37,10 +40,9 @@ def kernel(game: Game, readout: Readout, options: Options, preview: Preview) -> 
     # Below two evaluations a word, its paired samples leave the regression undetermined.
     least = min(2 * game.size + 2, 2**game.size)
     budget = whole_text_budget(game, options, default=2 * game.size + 2048, least=least)
-    with _seeded(options.seed), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Linear regression equation is singular")
+    with _seeded(game, readout, options.seed) as worth:
         nothing = np.zeros((1, game.size))
-        explainer = shap.KernelExplainer(lambda rows: readout(game(rows)), nothing)
+        explainer = shap.KernelExplainer(worth, nothing)
         # By default it would keep ten words and zero the rest.
         values = explainer.shap_values(nothing + 1, nsamples=budget - 2, l1_reg=False, silent=True)
     return Estimate(values[0], kind="shapley")
@@ -49,10 +51,8 @@ def kernel(game: Game, readout: Readout, options: Options, preview: Preview) -> 
 def permutation(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
     walk = 2 * game.size + 1  # one order of the words, forwards and backwards
     budget = whole_text_budget(game, options, default=max(2048, walk), least=walk)
-    with _seeded(options.seed):
-        explainer = shap.PermutationExplainer(
-            lambda rows: readout(game(rows)), _Masker(game.size), seed=options.seed
-        )
+    with _seeded(game, readout, options.seed) as worth:
+        explainer = shap.PermutationExplainer(worth, _Masker(game.size), seed=options.seed)
         result = explainer(np.ones((1, game.size)), max_evals=budget, batch_size=walk, silent=True)
     return Estimate(result.values[0], kind="shapley")
 
@@ -77,12 +77,33 @@ def _clustering(units: tuple[str, ...]) -> np.ndarray:
 
 
 @contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """shap draws from NumPy's global generator, which is put back afterwards."""
-    with _global_random:
-        state = np.random.get_state()
-        np.random.seed(seed)
+def _seeded(
+    game: Game, readout: Readout, seed: int
+) -> Iterator[Callable[[np.ndarray], np.ndarray]]:
+    """shap draws from NumPy's global generator, so one run at a time swaps its own in.
+
+    The function for shap to call hands it back while the model works, so others need not wait.
+    """
+    held: list[np.random.BitGenerator] = [np.random.MT19937()]
+    np.random.RandomState(held[0]).seed(seed)
+
+    def swap() -> None:
+        current = mtrand.get_bit_generator()
+        mtrand.set_bit_generator(held.pop())
+        held.append(current)
+
+    def worth(coalitions: np.ndarray) -> np.ndarray:
+        swap()
+        _global_random.release()
         try:
-            yield
+            return readout(game(coalitions))
         finally:
-            np.random.set_state(state)
+            _global_random.acquire()
+            swap()
+
+    with _global_random:
+        swap()
+        try:
+            yield worth
+        finally:
+            swap()

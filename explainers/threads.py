@@ -1,20 +1,37 @@
-"""Keeps NumPy's threads from fighting PyTorch's for the same cores."""
+"""Shares the machine between libraries, and between explanations that run at once."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from threading import Lock
+from threading import Lock, Semaphore
 
 from threadpoolctl import ThreadpoolController
+
+from ..progress import Progress
 
 _controller = cache(ThreadpoolController)
 _lock, _limit = Lock(), ExitStack()
 _users = 0
+_large_jobs = Semaphore(2)
+_LARGE_CELLS, _USUAL_BUDGET = 3_000_000, 1_000
+
+
+@contextmanager
+def turn(words: int, budget: int | None, progress: Progress) -> Iterator[None]:
+    """Large jobs run two at a time, which bounds memory. Small ones never wait."""
+    large = words * max(budget or 0, _USUAL_BUDGET) > _LARGE_CELLS
+    while large and not _large_jobs.acquire(timeout=0.2):
+        progress(0, "Waiting for other long texts to finish")
+    try:
+        yield
+    finally:
+        if large:
+            _large_jobs.release()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit is process-wide, so it is lifted when the last caller leaves."""
+    """Keeps NumPy's threads from fighting PyTorch's, until the process's last caller leaves."""
     global _users
     with _lock:
         if not _users:

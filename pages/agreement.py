@@ -8,7 +8,7 @@ from ..data import Example
 from ..evaluation import KEPT_SHARE, caveats, rationale_scores
 from ..explainers import Explanation, explain
 from ..models import Classifier
-from . import frame
+from . import frame, results
 
 _METRICS = {
     "average_precision": ("Average precision", "How well the values rank rationale words first."),
@@ -22,17 +22,15 @@ _METRICS = {
 }
 
 
-def show(
-    example: Example, model: Classifier, explanation: Explanation, options: dict[str, Any]
-) -> None:
+def show(example: Example, model: Classifier, explanation: Explanation) -> None:
     if not example.rationale:
         frame.note("This text has no rationale to compare with.")
         return
     if explanation.target != explanation.predicted:  # scores rank words toward the prediction
-        options = {name: value for name, value in options.items() if name != "target"}
+        options: dict[str, Any] = explanation.settings | {"target": None}
         with frame.working() as progress:
             explanation = explain(example, model, progress=progress, **options)
-    scores = rationale_scores(explanation, example, model.rationale(example))
+    scores = rationale_scores(explanation, example, results.kept_by(model, example))
     if not scores:
         frame.note("None of the rationale lies in the words that the model read.")
         return

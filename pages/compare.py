@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from ..data import Document, Example, as_document
 from ..errors import WordshapError
 from ..evaluation import kendall_tau, side_by_side
 from ..explainers import Explanation
-from ..models import PAIRS, twin_of
+from ..exports.code import comparison_code
+from ..models import PAIRS, Classifier, twin_of
 from ..options import METHODS
-from . import agreement, controls, datasets, frame, results
+from . import agreement, controls, datasets, export, frame, results
+from .what_if import WhatIf
 
 
 class Side(NamedTuple):
@@ -27,8 +30,8 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source = frame.linked_select("On", ["typed text", "a review"], "on", width=130)
         sides = _sides()
-    document = as_document(controls.text_box()) if source == "typed text" else _review()
     models = [controls.load(side.model) for side in sides]
+    document = as_document(controls.text_box()) if source == "typed text" else _review(models[0])
 
     def run(index: int, target: str | None) -> Explanation:
         options = sides[index].options | {"target": target}
@@ -38,7 +41,7 @@ def page() -> None:
     if both[0].spans != both[1].spans:
         raise WordshapError("These models cut this text differently: compare them by word.")
 
-    *columns, last = st.columns([2, 2, 1])
+    *columns, last, corner = st.columns([4, 4, 2, 1], vertical_alignment="center")
     for column, side, explanation in zip(columns, sides, both, strict=True):
         column.markdown(f"**{frame.literal(side.name)}**")
         column.html(text.probabilities(explanation))
@@ -51,15 +54,26 @@ def page() -> None:
     unread = np.logical_or(both[0].unread, both[1].unread)
     shown = replace(both[0], unread=tuple(unread.tolist()))
     marks = results.marks_of(document, None, shown.unit)
-    results.bars(shown, [*panels, views.difference(panels[0], panels[1], unread)], marks, "compare")
+    panels.append(views.difference(panels[0], panels[1], unread))
+    what_if = WhatIf(document)
+    clicks = what_if.struck(shown), partial(what_if.toggle, shown)
+    figures = results.bars(shown, panels, marks, "compare", "", *clicks)
+    with corner:
+        dataset = st.session_state.get("dataset")
+        link = None if isinstance(document, Example) else {"text": document.text}
+        code = partial(comparison_code, both, document, dataset)
+        export.offer(both[0], figures, code, "compare", link, ("svg", "png"))
     results.trust(both, "compare")
+    what_if.controls(both[0], list(dict.fromkeys(models)))
 
-    for column, side, model, explanation in zip(st.columns(2), sides, models, both, strict=True):
+    for index, column in enumerate(st.columns(2)):
+        model, explanation = models[index], both[index]
         with column:
-            st.markdown(f"**{frame.literal(side.name)}**")
+            st.markdown(f"**{frame.literal(sides[index].name)}**")
             if isinstance(document, Example):
-                agreement.show(document, model, explanation, side.options)
-            results.tinted_text(explanation, results.marks_of(document, model, explanation.unit))
+                agreement.show(document, model, explanation)
+            marks = results.marks_of(document, model, explanation.unit)
+            what_if.tinted_text(explanation, marks, f"side{index}")
 
 
 def _sides() -> list[Side]:
@@ -86,8 +100,11 @@ def _follow_with_twin() -> None:
         st.session_state["second"] = twin
 
 
-def _review() -> Document:
-    with st.container(horizontal=True):
-        examples = datasets.examples_of(datasets.choose())[0]
+def _review(model: Classifier) -> Document:
+    row = st.container(horizontal=True)
+    with row:
+        name = datasets.choose()
+    examples = datasets.opened(name, model).by_id
+    with row:
         ids = sorted(examples, key=lambda id: examples[id].split != "test")
         return examples[frame.linked_select("Review", ids, "review")]

@@ -12,7 +12,9 @@ WORKED_EXAMPLE = "The plot is thin and the jokes fall flat, but the cast is simp
 
 
 def text_box() -> str:
-    """Typed text stays in the session, and never goes into the URL."""
+    """Typed text stays in the session, and out of the address bar."""
+    if "text" in st.query_params:  # from a link that someone asked for
+        st.session_state["text"] = st.query_params.pop("text")
     st.session_state.setdefault("text", WORKED_EXAMPLE)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_area("Text", key="text", height=76, persist_state="session")
@@ -30,6 +32,11 @@ def load(name: str) -> Classifier:
         return load_model(name, progress)
 
 
+def one_model() -> Classifier:
+    choose_added("model")
+    return load(frame.linked_select("Model", offered_models(), "model"))
+
+
 def advanced() -> dict[str, Any]:
     """The keywords for ``explain``, all behind one control."""
     linked: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
@@ -45,7 +52,7 @@ def advanced() -> dict[str, Any]:
             "scale": left.selectbox(
                 "Scale", SCALES, key="scale", help="Log-odds do not flatten near 100%.", **linked
             ),
-            "unit": right.selectbox("Unit", UNITS, key="unit", **linked),
+            "unit": right.selectbox("Unit", UNITS, key="unit", help="What gets a value.", **linked),
             "budget": left.number_input(
                 "Budget",
                 2,
@@ -55,9 +62,18 @@ def advanced() -> dict[str, Any]:
                 key="budget",
                 placeholder="automatic",
                 help="The most evaluations of the model.",
+                on_change=st.session_state.pop,
+                args=("refinements", None),
                 **linked,
             ),
-            "seed": right.number_input("Seed", 0, 2**32 - 1, key="seed", **linked),
+            "seed": right.number_input(
+                "Seed",
+                0,
+                2**32 - 1,
+                key="seed",
+                help="The same seed gives the same values.",
+                **linked,
+            ),
         }
         if frame.is_local():
             _add_model()

@@ -1,64 +1,93 @@
-"""Choosing a dataset, and getting one."""
+"""Choosing a dataset, and matching its labels to a model's."""
 
-import tempfile
-import warnings
-from pathlib import Path
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import streamlit as st
 
-from ..data import MOVIES, SAMPLE, Example, add_dataset, load_dataset, stored_datasets
-from ..data.download import download_movies
+from ..data import MOVIES, SAMPLE, Dataset, Example, read_dataset, relabelled, stored_datasets
+from ..evaluation import unknown_labels
+from ..models import Classifier
 from . import frame
+
+ANY = "any"
+_NO_CLASS = "none of them"
+_MOST_LABELS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """A dataset as a page works with it."""
+
+    name: str
+    dataset: Dataset
+    labels: dict[str, str] = field(default_factory=dict)
+    """The user's names for its labels."""
+
+    @cached_property
+    def by_id(self) -> dict[str, Example]:
+        return {each.id: each for each in relabelled(self.dataset.examples, self.labels)}
+
+    @cached_property
+    def splits(self) -> list[str]:
+        names = {each.split for each in self.dataset.examples if each.split}
+        return sorted(names, key=lambda name: (name != "test", name))
+
+    @cached_property
+    def labelled(self) -> dict[str, Example]:
+        """One example of each label."""
+        return {each.label: each for each in self.by_id.values() if each.label}
+
+    def part(self, split: str) -> list[Example]:
+        return [each for each in self.by_id.values() if split in (ANY, each.split)]
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the dataset…")
-def examples_of(name: str) -> tuple[dict[str, Example], list[str]]:
-    """A dataset's examples by id, and what its reader had to leave out."""
-    with warnings.catch_warnings(record=True) as left_out:
-        warnings.simplefilter("always", UserWarning)
-        examples = load_dataset(name)
-    return {example.id: example for example in examples}, [str(w.message) for w in left_out]
+def _stored(name: str) -> Opened:
+    return Opened(name, read_dataset(name))
 
 
-def choose() -> str:
+def as_stored(name: str) -> Opened:
+    upload: Opened | None = st.session_state.get("upload")
+    return upload if upload and upload.name == name else _stored(name)
+
+
+def choose(**looks: Any) -> str:
+    """A visitor's upload is offered to that visitor alone."""
     names = sorted([*stored_datasets(), SAMPLE], key=lambda name: (name != MOVIES, name == SAMPLE))
+    if upload := st.session_state.get("upload"):
+        names.append(upload.name)
     if added := st.session_state.pop("added dataset", None):
         st.session_state["dataset"] = added
-    return str(frame.linked_select("Dataset", names, "dataset"))
+    return str(frame.linked_select("Dataset", names, "dataset", **looks))
 
 
-def offer() -> None:
-    """One click for ERASER Movies; or the user's own copy, or another dataset."""
-    if not frame.is_local():
-        return
-    row = st.container(horizontal=True)
-    wanted = MOVIES not in stored_datasets() and row.button(
-        "Download ERASER Movies",
-        type="primary",
-        help="2,000 reviews with human rationales (DeYoung et al. 2020), 3.9 MB.",
-    )
-    with row.popover("Add data"), st.form("add-data", border=False):
-        upload = st.file_uploader("movies.tar.gz, or a table of texts")
-        path = st.text_input(
-            "Or its path on this computer", placeholder="an archive, folder or table"
-        )
-        if st.form_submit_button("Add"):
-            with (
-                frame.plain_errors(),
-                tempfile.TemporaryDirectory() as folder,
-                st.spinner("Reading…"),
-            ):
-                if upload:
-                    copy = Path(folder) / Path(upload.name).name
-                    copy.write_bytes(upload.getvalue())
-                    path = str(copy)
-                _open(add_dataset(path)[0])
-    if wanted:
-        with frame.plain_errors(), frame.working() as progress, st.spinner("Connecting…"):
-            download_movies(progress)
-            _open(MOVIES)
-
-
-def _open(name: str) -> None:
-    st.session_state["added dataset"] = name
-    st.rerun()
+def opened(name: str, model: Classifier) -> Opened:
+    """The dataset, with a control for any labels that are not the model's."""
+    stored = as_stored(name)
+    frame.note(*stored.dataset.notes)
+    if not (unknown := unknown_labels(model, stored.labelled.values())):
+        return stored
+    key = f"match-{name}-{model.labels}"
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row.popover("Match labels"):
+        chosen = {
+            label: st.selectbox(
+                frame.literal(label),
+                [_NO_CLASS, *model.labels],
+                key=f"{key}-{label}",
+                persist_state="session",
+            )
+            for label in unknown[:_MOST_LABELS]
+        }
+    labels = {old: new for old, new in chosen.items() if new != _NO_CLASS}
+    if left := [label for label in unknown if label not in labels]:
+        with row:
+            frame.note(f"{model.name} has no class {', '.join(left[:5])}{', …' * (len(left) > 5)}.")
+    if not labels:
+        return stored
+    known = st.session_state.get("matched")
+    if not known or known.dataset is not stored.dataset or known.labels != labels:
+        known = st.session_state["matched"] = Opened(name, stored.dataset, labels)
+    return known

@@ -1,70 +1,99 @@
 """Explain: type a text, and see which words drove each chosen model."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from ..charts import text, views, wording
-from ..data import Document, as_document
+from ..data import as_document
 from ..evaluation import known_label
 from ..explainers import Explanation
+from ..exports.code import explanation_code
 from ..models import DEFAULT_MODEL, Classifier
-from . import controls, frame, results
+from . import controls, export, frame, results
+from .what_if import WhatIf
 
 _PREDICTED = "the predicted class"
 _INTERACTING_WORDS = 40
 
 
 def page() -> None:
+    offered = controls.offered_models()
+    _follow_link(offered)
     typed = controls.text_box()
     row = st.container(horizontal=True, vertical_alignment="bottom")
     controls.choose_added("models", several=True)
     st.session_state.setdefault("models", [DEFAULT_MODEL])
-    names = row.multiselect(
-        "Models", controls.offered_models(), key="models", persist_state="session"
-    )
+    names = row.multiselect("Models", offered, key="models", persist_state="session")
     classes = row.container(width=200)
-    view = row.segmented_control(
-        "View", views.VIEWS, default="bars", required=True, key="view", persist_state="session"
-    )
     with row:
+        view = frame.pills("View", views.VIEWS)
         options = controls.advanced()
     if not names:
         st.info("Choose a model.")
         return
 
-    document = as_document(typed)
+    what_if = WhatIf(as_document(typed))
     models = [controls.load(name) for name in names]
     labels = dict.fromkeys(label for model in models for label in model.labels)
     chosen = classes.selectbox("Class", [_PREDICTED, *labels], key="class", persist_state="session")
     target = None if chosen == _PREDICTED else chosen
+    link = {"text": typed, "models": names, "class": chosen, "view": view}
     for index, model in enumerate(models):
         with st.container(border=True), frame.plain_errors():
             own = options | {"target": known_label(model, target)}
-            explanation = _result(document, model, own, view, f"explain{index}")
+            explanation = _result(what_if, models, index, own, link)
             target = target or explanation.target  # one class for all: the first's prediction
 
 
+def _follow_link(offered: Sequence[str]) -> None:
+    query = st.query_params
+    if asked := query.get_all("models"):
+        st.session_state["models"] = [name for name in dict.fromkeys(asked) if name in offered]
+        frame.warn(
+            f"This link asks for {name}, which is not here."
+            for name in asked
+            if name not in offered
+        )
+    if query.get("view") in views.VIEWS:
+        st.session_state["View"] = query["view"]
+    if "class" in query:
+        st.session_state["class"] = query["class"]
+    for name in {"models", "view", "class"} & set(query):
+        del query[name]
+
+
 def _result(
-    document: Document, model: Classifier, options: dict[str, Any], view: str, key: str
+    what_if: WhatIf,
+    models: Sequence[Classifier],
+    index: int,
+    options: dict[str, Any],
+    link: dict[str, Any],
 ) -> Explanation:
+    document, model, view, key = what_if.document, models[index], link["view"], f"explain{index}"
     heading = st.container(horizontal=True, vertical_alignment="center", gap="small")
-    about = (
-        frame.literal(f"{model.card.description}: {model.card.summary()}") if model.card else None
-    )
+    card = model.card
+    about = frame.literal(f"{card.description}: {card.summary()}") if card else None
     heading.markdown(f"**{frame.literal(model.name)}**", help=about, width="content")
-    options["interactions"] = (
-        options["method"] == "auto" and len(document.spans) <= _INTERACTING_WORDS
-    )
-    explanation = results.explained(document, model, options, key)
-    heading.html(text.probabilities(explanation), width="content")
-    frame.warn(explanation.notes)
-    marks = results.marks_of(document, model, explanation.unit)
+    short = len(document.spans) <= _INTERACTING_WORDS
+    options["interactions"] = options["method"] == "auto" and short
+    e = results.explained(document, model, options, key)
+    heading.html(text.probabilities(e))
+    frame.warn(e.notes)
+    marks = results.marks_of(document, model, e.unit)
     if view == "bars":
-        results.bars(explanation, [views.panel(explanation)], marks, key, views.title(explanation))
+        clicks = what_if.struck(e), partial(what_if.toggle, e)
+        figures = results.bars(e, [views.panel(e)], marks, key, views.title(e), *clicks)
     else:
-        frame.chart(views.plot(explanation, view), key, wide=False)
-    results.tinted_text(explanation, marks)
-    frame.note(wording.account(explanation), wording.pairs(explanation))
-    results.trust([explanation], key)
-    return explanation
+        figures = {view: views.plot(e, view)}
+        frame.chart(figures[view], key, wide=False)
+    with heading:
+        export.offer(e, figures, partial(explanation_code, e, view=view), key, link)
+    frame.note(wording.reading(e), wording.account(e), wording.pairs(e))
+    results.trust([e], key)
+    if not index:
+        what_if.controls(e, models)
+    what_if.tinted_text(e, marks, key)
+    return e

@@ -6,11 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from ..data import Example
-from ..models import model_card, twin_of
+from ..evaluation import caveats
+from ..models import Classifier, twin_of
 from ..study import browsing
-from . import datasets, frame
+from . import frame
+from .datasets import ANY, Opened
 
-_ANY = "any"
 _SCORED_UNASKED = 30
 _COLUMNS = {
     "id": st.column_config.TextColumn("Review"),
@@ -25,73 +26,54 @@ _COLUMNS = {
 }
 
 
-def find(dataset: str, model: str) -> Example | None:
-    examples, left_out = datasets.examples_of(dataset)
-    frame.note(*left_out)
+def find(dataset: Opened, model: Classifier) -> Example | None:
     search = st.text_input(
         "Search", key="search", placeholder="words or an id", persist_state="session"
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        orders = [o for o, (by, _) in browsing.ORDERS.items() if by != "twin_tau" or twin_of(model)]
+        twin = twin_of(model.name)
+        orders = [order for order, (by, _) in browsing.ORDERS.items() if by != "twin_tau" or twin]
         order = frame.linked_select("Sort by", orders, "sort", on_change=_open_the_first)
         with st.popover("Filters"):
-            split, filters = _filters(examples)
-    # A retrained model has another card.
-    tables = st.session_state.setdefault("tables", {}).setdefault(
-        repr((dataset, model, model_card(model))), {}
-    )
+            split, filters = _filters(dataset)
+    if st.session_state.get("tables of", (None,))[0] is not dataset:
+        st.session_state["tables of"] = (dataset, {})
+    tables = st.session_state["tables of"][1].setdefault((model.name, model.revision), {})
     if split not in tables:
         with frame.working() as progress:
-            chosen = [example for example in examples.values() if split in (_ANY, example.split)]
-            tables[split] = browsing.review_table(model, chosen, progress)
-    table = browsing.filtered(tables[split], examples, search, *filters)
+            tables[split] = browsing.review_table(model, dataset.part(split), progress)
+    table = browsing.filtered(tables[split], dataset.by_id, search, *filters)
     if table.empty:
         st.info("No review matches.")
         return None
-    table = _sorted(table, order, model, examples, tables)
-
-    ids = table["id"].tolist()
-    review = frame.linked_select(f"Review ({len(ids):,})", ids, "review")
-    key = f"reviews-{hash((review, *ids))}"  # a new list or choice starts a new selection
-
-    def follow_click() -> None:
-        if cells := st.session_state[key].selection.cells:
-            st.session_state["review"] = ids[cells[0][0]]
-
-    st.dataframe(
-        table[[column for column in _COLUMNS if column in table]],
-        column_config=_COLUMNS,
-        hide_index=True,
-        height=min(36 + 30 * len(ids), 430),
-        row_height=30,
-        key=key,
-        on_select=follow_click,
-        selection_mode="single-cell",
-    )
-    return examples[review]
+    table = _sorted(table, order, model, dataset.by_id, tables)
+    shown = table[[column for column in _COLUMNS if column in table]]
+    label = f"Review ({len(table):,})"
+    looks = {"select": frame.linked_select, "column_config": _COLUMNS}
+    example = dataset.by_id[frame.pick_from(shown, label, "review", 430, **looks)]
+    if "average_precision" in shown:
+        frame.note(*caveats(model, example))
+    return example
 
 
 def _open_the_first() -> None:
     st.session_state["review"] = None
 
 
-def _filters(examples: dict[str, Example]) -> tuple[str, tuple[Any, ...]]:
-    splits = sorted({e.split for e in examples.values() if e.split}, key=lambda s: (s != "test", s))
-    labels = sorted({example.label for example in examples.values() if example.label})
-    split = frame.linked_select("Split", [*splits, _ANY], "split")
-    label = frame.linked_select("Label", [_ANY, *labels], "label")
-    outcome = frame.linked_select("The model is", [_ANY, "right", "wrong"], "outcome")
-    confidence = st.slider(
-        "Confidence", 0.0, 1.0, (0.0, 1.0), key="confidence", persist_state="session"
-    )
-    right = None if outcome == _ANY else outcome == "right"
-    return split, (None if label == _ANY else label, right, confidence)
+def _filters(dataset: Opened) -> tuple[str, tuple[Any, ...]]:
+    split = frame.linked_select("Split", [*dataset.splits, ANY], "split")
+    label = frame.linked_select("Label", [ANY, *sorted(dataset.labelled)], "label")
+    outcome = frame.linked_select("The model is", [ANY, "right", "wrong"], "outcome")
+    st.session_state.setdefault("confidence", (0.0, 1.0))
+    confidence = st.slider("Confidence", 0.0, 1.0, key="confidence", persist_state="session")
+    right = None if outcome == ANY else outcome == "right"
+    return split, (None if label == ANY else label, right, confidence)
 
 
 def _sorted(
     table: pd.DataFrame,
     order: str,
-    model: str,
+    model: Classifier,
     examples: dict[str, Example],
     known: dict[Any, pd.DataFrame],
 ) -> pd.DataFrame:

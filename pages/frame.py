@@ -1,15 +1,18 @@
 """What every page does alike: style, messages, progress, charts and links."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from html import escape
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from ..errors import WordshapError
+from ..exports.tables import csv_bytes
 from ..paths import LOOPBACK
 from ..progress import Pace, Progress
 
@@ -19,6 +22,13 @@ _CSS = """<style>
 [class*="st-key-wide-"] { overflow-x: auto; overflow-y: hidden; }
 [class*="st-key-wide-"] > * { min-width: 760px; }
 [class*="st-key-wide-"] .bartext { fill: currentColor !important; }
+[class*="st-key-clickable-"] .wordshap-text > span { cursor: pointer; }
+@media (max-width: 640px) {
+  .st-key-result-first [data-testid="stHorizontalBlock"]:has(> [data-testid="stColumn"]) {
+    flex-direction: column-reverse;
+  }
+}
+.st-key-listener { display: none; }
 .wordshap-note { font-size: .875rem; opacity: .75; overflow-wrap: anywhere; margin: 0; }
 </style>"""
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 128 24">
@@ -74,12 +84,84 @@ def working() -> Iterator[Progress]:
     slot.empty()
 
 
-def chart(figure: go.Figure, key: str, wide: bool = True, **options: Any) -> None:
-    with st.container(key=f"wide-{key}" if wide else None):
-        config = {"displayModeBar": False}
-        st.plotly_chart(
-            figure, key=f"chart-{key}", config=config, height=figure.layout.height, **options
-        )
+def chart(
+    figure: go.Figure, key: str, wide: bool = True, on_click: Callable[[Any], None] | None = None
+) -> None:
+    """``on_click`` is given the ``customdata`` of the point that was clicked."""
+    clicks = st.session_state.get(f"clicks-{key}", 0)
+    name = f"chart-{key}-{clicks}"  # a new chart has nothing selected, so any point can be next
+
+    def clicked() -> None:
+        st.session_state[f"clicks-{key}"] = clicks + 1
+        for point in st.session_state[name].selection.points[:1]:
+            if on_click and "customdata" in point:
+                on_click(point["customdata"])
+
+    config = {"modeBarButtons": [["toImage"]], "toImageButtonOptions": {"format": "svg"}}
+    (st.container(key=f"wide-{key}") if wide else st).plotly_chart(
+        figure,
+        key=name,
+        config=config | {"displaylogo": False},
+        height=figure.layout.height,
+        on_select=clicked if on_click else "ignore",
+        selection_mode="points",
+    )
+
+
+def table(rows: pd.DataFrame, name: str, title: str = "") -> None:
+    """A table that is folded away, and sent only once it is asked for."""
+    fold = st.expander(title or "As a table", key=f"table-{name}", on_change="rerun")
+    if fold.open:
+        decimals = st.column_config.NumberColumn(format="%.3g")
+        columns = dict.fromkeys(map(str, rows.select_dtypes("float")), decimals)
+        fold.dataframe(rows, hide_index=True, placeholder="", column_config=columns)
+        content = partial(csv_bytes, rows)
+        fold.download_button("CSV", content, f"{name}.csv", key=f"csv-{name}", on_click="ignore")
+
+
+def pills(label: str, options: Sequence[str], about: str | None = None, **more: Any) -> str:
+    """A choice among a few, which outlives a page switch."""
+    more = {"key": label, "persist_state": "session"} | more
+    st.session_state.setdefault(more["key"], options[0])
+    return str(st.segmented_control(label, options, required=True, help=about, **more))
+
+
+def pick_from(rows: pd.DataFrame, label: str, key: str, height: int, **looks: Any) -> str:
+    """The ``id`` of a row, chosen by a click on the table or in a select box above it."""
+    ids = rows["id"].tolist()
+    choice = looks.pop("select", st.selectbox)(label, ids, key=key)
+    clicks = f"rows-{hash((choice, *ids))}"  # a new list or choice starts a new selection
+
+    def follow_click() -> None:
+        if cells := st.session_state[clicks].selection.cells:
+            st.session_state[key] = ids[cells[0][0]]
+
+    st.dataframe(
+        rows,
+        hide_index=True,
+        height=min(36 + 30 * len(ids), height),
+        row_height=30,
+        placeholder="",
+        key=clicks,
+        on_select=follow_click,
+        selection_mode="single-cell",
+        **looks,
+    )
+    return str(choice)
+
+
+def remember(key: str, value: Any) -> None:
+    st.session_state[key] = value
+
+
+def go_to(path: str, **choices: Any) -> None:
+    """Open another page with these choices made."""
+    st.session_state["on arrival"] = choices
+    st.switch_page(st.Page(lambda: None, title=path, url_path=path))
+
+
+def arrive() -> None:
+    st.session_state.update(st.session_state.pop("on arrival", {}))
 
 
 def is_local() -> bool:

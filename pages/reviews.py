@@ -1,5 +1,6 @@
 """Reviews: SHAP values beside the human rationale and the generator's mask."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -7,36 +8,44 @@ import streamlit as st
 from ..charts import views, wording
 from ..data import Example
 from ..evaluation import known_label
-from . import agreement, controls, datasets, finder, frame, results
+from ..exports.code import explanation_code
+from ..models import Classifier, twin_of
+from . import adding, agreement, controls, datasets, export, finder, frame, results
+from .what_if import WhatIf
 
 
 def page() -> None:
-    left, right = st.columns([5, 14], gap="medium")
+    with st.container(key="result-first"):
+        left, right = st.columns([5, 14], gap="medium")
     with left:
-        datasets.offer()
+        adding.offer()
         dataset = datasets.choose()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            controls.choose_added("model")
-            name = frame.linked_select("Model", controls.offered_models(), "model")
+            model = controls.one_model()
             options = controls.advanced()
-        example = finder.find(dataset, name)
+        example = finder.find(datasets.opened(dataset, model), model)
     if example:
         with right, frame.plain_errors():
-            _review(example, name, options)
+            _review(example, dataset, model, options)
 
 
-def _review(example: Example, name: str, options: dict[str, Any]) -> None:
-    heading = st.empty()
-    model = controls.load(name)
-    options |= {"target": known_label(model, example.label)}
-    explanation = results.explained(example, model, options, "review")
+def _review(example: Example, dataset: str, model: Classifier, options: dict[str, Any]) -> None:
+    heading = st.container(horizontal=True, vertical_alignment="center")
     label = f"labelled {example.label}" if example.label else "no label"
     facts = f" · {label} · {len(example.words):,} words"
-    heading.markdown(f"**{frame.literal(example.id)}**{frame.literal(facts)}")
-    frame.warn(explanation.notes)
-    agreement.show(example, model, explanation, options)
-    marks = results.marks_of(example, model, explanation.unit)
-    results.bars(explanation, [views.panel(explanation)], marks, "review", views.title(explanation))
-    results.tinted_text(explanation, marks)
-    frame.note(wording.account(explanation))
-    results.trust([explanation], "review")
+    heading.markdown(f"**{frame.literal(example.id)}**{frame.literal(facts)}", width="stretch")
+    options |= {"target": known_label(model, example.label)}
+    e = results.explained(example, model, options, "review")
+    frame.warn(e.notes)
+    agreement.show(example, model, e)
+    what_if, marks = WhatIf(example), results.marks_of(example, model, e.unit)
+    clicks = what_if.struck(e), partial(what_if.toggle, e)
+    figures = results.bars(e, [views.panel(e)], marks, "review", views.title(e), *clicks)
+    with heading:
+        if (twin := twin_of(model.name)) and st.button("Compare with its twin"):
+            frame.go_to("compare", on="a review", two="models", first=model.name, second=twin)
+        export.offer(e, figures, partial(explanation_code, e, example, dataset), "review")
+    what_if.controls(e, [model])
+    what_if.tinted_text(e, marks, "review")
+    frame.note(wording.reading(e), wording.account(e))
+    results.trust([e], "review")

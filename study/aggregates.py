@@ -18,6 +18,15 @@ THESIS_METRICS = {f"top_{k}": f"Top-{k} precision" for k in TOP_KS} | {
     for percent in THRESHOLDS
 }
 METRICS = {"accuracy": "Accuracy", **THESIS_METRICS, "average_precision": "Average precision"}
+MEASURES = METRICS | {
+    "kept_share": "Words kept",
+    "drift": "Mask decisions that change",
+    "kept_lost": "Kept words then dropped",
+    "tau_twin": "Tau with the twin",
+    "tau_same_arm": "Tau with the same arm's other seed",
+    "tau_other_arm": "Tau with the other arm's other seed",
+}
+"""All that a pair has a figure for."""
 
 
 class Variant(NamedTuple):
@@ -74,14 +83,14 @@ def pairs_behind(study: Study, aggregate: Aggregate) -> pd.DataFrame:
     means = model_means(review_scores(study, aggregate.body, *aggregate[2:]))
     parameters = {trial.number: trial.parameters for trial in study.trials(aggregate.body)}
     kept = means["kept_share"].add_prefix("kept_share_")
-    table = _with_difference(means[aggregate.metric]).join(kept)
+    table = _with_difference(means.get(aggregate.metric, means["accuracy"] * np.nan)).join(kept)
     return table.join(pd.DataFrame.from_dict(parameters, orient="index")).reset_index()
 
 
 def reviews_behind(study: Study, aggregate: Aggregate, pair: int) -> pd.DataFrame:
     """One pair's reviews, those on which the twins' scores differ most first."""
     scores = review_scores(study, aggregate.body, *aggregate[2:])
-    own = scores[scores["pair"] == pair]
+    own = scores[scores["pair"] == pair].reindex(columns=["id", "arm", *MEASURES])
     table = own.pivot(index="id", columns="arm", values=aggregate.metric).reindex(columns=ARMS)
     table = _with_difference(table).join(own.groupby("id")["tau_twin"].first())
     return table.sort_values("difference", key=abs, ascending=False, kind="stable").reset_index()

@@ -7,7 +7,7 @@ import pandas as pd
 from ..data import Example
 from ..errors import WordshapError
 from ..evaluation import evaluate, pair_agreement, predictions
-from ..models import load_model, twin_of
+from ..models import Classifier, load_model, twin_of
 from ..progress import Progress
 from .shipped import scores_for
 
@@ -20,12 +20,12 @@ ORDERS = {
 }
 
 
-def review_table(model: str, examples: Sequence[Example], progress: Progress) -> pd.DataFrame:
+def review_table(
+    model: Classifier, examples: Sequence[Example], progress: Progress
+) -> pd.DataFrame:
     """Shipped scores where there are some; otherwise predictions alone."""
-    shipped = scores_for(model, examples)
-    return (
-        predictions(load_model(model, progress), examples, progress) if shipped is None else shipped
-    )
+    shipped = scores_for(model.name, examples)
+    return predictions(model, examples, progress) if shipped is None else shipped
 
 
 def filtered(
@@ -48,14 +48,20 @@ def filtered(
 
 
 def with_column(
-    table: pd.DataFrame, column: str, model: str, examples: dict[str, Example], progress: Progress
+    table: pd.DataFrame,
+    column: str,
+    model: Classifier,
+    examples: dict[str, Example],
+    progress: Progress,
 ) -> pd.DataFrame:
     """The table with a score that takes an explanation of each of its reviews."""
     chosen = [examples[id] for id in table["id"]]
     if column != "twin_tau":
         scores = evaluate(model, chosen, progress).reindex(columns=[column])
         return table.assign(**{column: scores[column].to_numpy()})
-    if (twin := twin_of(model)) is None:
-        raise WordshapError(f"{model} has no twin: choose an intrinsic or zero_intrinsic model.")
-    pair = [load_model(model), load_model(twin)]
+    if (twin := twin_of(model.name)) is None:
+        raise WordshapError(
+            f"{model.name} has no twin: choose an intrinsic or zero_intrinsic model."
+        )
+    pair = [model, load_model(twin)]
     return table.assign(twin_tau=pair_agreement(pair, chosen, progress))

@@ -22,9 +22,9 @@ MEASURES = {
     "average_precision": "Average precision",
     "token_f1": "Token F1",
     "comprehensiveness_aopc": "Comprehensiveness, AOPC",
-    "sufficiency_aopc": "Sufficiency, AOPC (lower is better)",
     "comprehensiveness": "Comprehensiveness at 31%",
-    "sufficiency": "Sufficiency at 31% (lower is better)",
+    "sufficiency_aopc": "Sufficiency, AOPC (less is better)",
+    "sufficiency": "Sufficiency at 31% (less is better)",
 }
 
 
@@ -65,3 +65,22 @@ def standings() -> pd.DataFrame:
                     rows.append((model, measure, method, *mean_interval(values), *gap))
     figures = ["mean", "low", "high", "auto_less_this", "gap_low", "gap_high", "reviews"]
     return pd.DataFrame(rows, columns=["model", "measure", "method", *figures])
+
+
+def standing(own: pd.DataFrame) -> str:
+    """How the default method fares against the other methods, from one model's standings."""
+    rivals = own[~own["method"].isin(["auto", *BASELINES])]
+    clauses = []
+    for name, better in (("comprehensiveness", 1), ("sufficiency", -1)):
+        rows = rivals[rivals["measure"] == f"{name}_aopc"]
+        sure = np.sign(rows["gap_low"]) == np.sign(rows["gap_high"])
+        outcome = better * np.sign(rows["auto_less_this"]) * sure
+        verbs = {1: "beats", 0: "is level with", -1: "trails"}
+        said = [
+            f"{verb} {' and '.join(rows.loc[outcome == sign, 'method'])}"
+            for sign, verb in verbs.items()
+            if (outcome == sign).any()
+        ]
+        clauses.append(f"On {name}, auto {', and '.join(said)}.")
+    reviews = own["reviews"].max()
+    return f"{' '.join(clauses)} That is by AOPC, paired over {reviews} whole reviews, at 95%."

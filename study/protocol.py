@@ -46,8 +46,11 @@ class Protocol:
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Protocol":
+        def frozen(value: Any) -> Any:
+            return tuple(value) if isinstance(value, list) else value
+
         searches = {
-            body: Search(**{k: tuple(v) if isinstance(v, list) else v for k, v in search.items()})
+            body: Search(**{name: frozen(value) for name, value in search.items()})
             for body, search in content["searches"].items()
         }
         return cls(**{**content, "searches": searches})

@@ -91,18 +91,20 @@ def beyond(tables: Tables) -> dict[str, str]:
     drift = tables["drift"].set_index(["body", "arm", "measure"])["mean"].sort_index()
     moved = drift["cnn", "intrinsic"]
     return {
-        "effects": f"Intrinsic CNNs match {gap('partition')}.",
-        "noise": (
+        "How large is the gap?": f"Intrinsic CNNs match {gap('partition')}.",
+        "Is it more than retraining noise?": (
             "Across seeds, the two arms' rankings are"
             f" {apart if floor['p'] < SIGNIFICANT else 'no further apart than'} two runs of one"
             f" arm (tau {1 - floor['across_arms']:.2f} against {1 - floor['within_arm']:.2f})."
             f" On the second seed, intrinsic CNNs match {gap('reseeded')}."
         ),
-        "drift": (
+        "Does the mask's drift cause it?": (
             f"Under Partition's coalitions, an intrinsic CNN's generator changes its mind on"
             f" {moved['drift']:.1%} of the words present, and drops {moved['kept_lost']:.1%} of"
             f" those that it had kept. On the sample, intrinsic CNNs match {gap('sampled')}; with"
             f" the mask frozen, {gap('frozen')}."
         ),
-        "converged": f"With converged Shapley values, they match {gap('converged')}.",
+        "Do Partition's ties cause it?": (
+            f"With converged Shapley values, they match {gap('converged')}."
+        ),
     }

@@ -50,7 +50,10 @@ def train(request: Request, progress: Progress = silent) -> Iterator[tuple[Path,
     source = request.data or (RECIPES[request.what].dataset if request.what in RECIPES else None)
     if source is None or not (request.name or request.what in RECIPES):
         raise WordshapError("Give the labelled file (--data) and a name for the model (--name).")
-    columns = {"text_column": request.text_column, "label_column": request.label_column}
+    columns: dict[str, Any] = {
+        "text_column": request.text_column,
+        "label_column": request.label_column,
+    }
     splits = split_examples(load_dataset(source, **columns))
     jobs = [
         (_folder(request, name), _card(recipe, Path(source).name, splits))

@@ -54,7 +54,8 @@ def _space(search: Search) -> dict[str, BaseDistribution]:
         "embedding": CategoricalDistribution(embeddings),
         **{name: IntDistribution(0, len(getattr(search, name)) - 1) for name in _SIZES},
         **{
-            name: FloatDistribution(*getattr(search, name), log=name != "dropout")
+            name: FloatDistribution(low, high, log=name != "dropout")
             for name in ("learning_rate", "selection", "continuity", "dropout")
+            for low, high in [getattr(search, name)]
         },
     }

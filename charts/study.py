@@ -1,0 +1,206 @@
+"""Charts of a study's findings. A click on a mean reports its Aggregate, joined by spaces."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ..models import ARMS
+from ..study.aggregates import BODY_NAMES, METRICS, VARIANTS, Aggregate
+from ..study.leaderboard import BASELINES, MEASURES
+from ..study.statistics import SIGNIFICANT
+from . import style
+from .dots import Dots, dot_plot
+
+OURS = "#7f8db0"
+GAP = "intrinsic less zero_intrinsic"
+_ARM_SYMBOLS = dict(zip(ARMS, ("circle", "circle-open"), strict=True))
+
+
+def _keys(tests: pd.DataFrame) -> list[str]:
+    return [" ".join(row) for row in tests[list(Aggregate._fields)].to_numpy()]
+
+
+def _gaps(tests: pd.DataFrame, rows: Sequence[int]) -> list[Dots]:
+    """Filled where the difference is significant after Holm's correction."""
+    sure = (tests["p_holm"] < SIGNIFICANT).to_numpy()
+    return [
+        Dots(
+            name,
+            np.array(rows)[chosen].tolist(),
+            own["difference"],
+            (own["low"], own["high"]),
+            OURS,
+            symbol,
+            _keys(own),
+            [
+                f"p {t.p:.2g}, Holm {t.p_holm:.2g}, effect size {t.effect_size:.2f}"
+                for t in own.itertuples()
+            ],
+        )
+        for name, symbol, chosen in (
+            ("significant", "circle", sure),
+            ("not significant", "circle-open", ~sure),
+        )
+        for own in [tests[chosen].astype(dict.fromkeys(("p", "p_holm", "effect_size"), float))]
+    ]
+
+
+def _by_body(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    return [(BODY_NAMES[str(body)], own) for body, own in table.groupby("body", sort=False)]
+
+
+def differences(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
+    """Each architecture's paired differences, beside the thesis's."""
+    panels = {}
+    for name, own in _by_body(tests[tests["metric"].isin(metrics)]):
+        rows = [metrics.index(metric) for metric in own["metric"]]
+        theirs = own["thesis_intrinsic"] - own["thesis_zero_intrinsic"]
+        thesis = Dots("the thesis", rows, theirs, colour=style.NEUTRAL, symbol="x-thin")
+        panels[f"{name}, {own['n'].max()} pairs"] = [thesis, *_gaps(own, rows)]
+    return dot_plot([METRICS[metric] for metric in metrics], panels, GAP, {"": 0})
+
+
+def variants(tests: pd.DataFrame, body: str, metrics: Sequence[str]) -> go.Figure:
+    """One architecture's differences under each way of explaining."""
+    own = tests[(tests["body"] == body) & (tests["subset"] == "all")]
+    ways = list(own["variant"].unique())
+    panels = {
+        METRICS[metric]: _gaps(rows, [ways.index(way) for way in rows["variant"]])
+        for metric in metrics
+        for rows in [own[own["metric"] == metric]]
+    }
+    return dot_plot([VARIANTS[way].name for way in ways], panels, GAP, {"": 0}, 32)
+
+
+def levels(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
+    """Both arms' means, each with its chance level and the thesis's figure."""
+    panels = {}
+    for name, own in _by_body(tests[tests["metric"].isin(metrics)]):
+        series = []
+        for arm, shift in zip(ARMS, (-0.18, 0.18), strict=True):
+            rows = [metrics.index(metric) + shift for metric in own["metric"]]
+            symbol = _ARM_SYMBOLS[arm]
+            series += [
+                Dots(arm, rows, own[arm], None, OURS, symbol, _keys(own)),
+                Dots(f"chance, {arm}", rows, own[f"chance_{arm}"], symbol="line-ns"),
+                Dots(f"the thesis, {arm}", rows, own[f"thesis_{arm}"], symbol="x-thin"),
+            ]
+        panels[name] = [
+            series[0],
+            series[3],
+            _joined("chance", series[1::3]),
+            _joined("the thesis", series[2::3]),
+        ]
+    return dot_plot([METRICS[metric] for metric in metrics], panels, row_pixels=36)
+
+
+def _joined(name: str, series: Sequence[Dots]) -> Dots:
+    rows = [row for dots in series for row in dots.rows]
+    return Dots(
+        name, rows, np.concatenate([dots.means for dots in series]), symbol=series[0].symbol
+    )
+
+
+def percentiles(ranks: pd.DataFrame) -> go.Figure:
+    rows = range(len(ranks))
+    keys = [f"{body} tau_twin partition all" for body in ranks["body"]]
+    ours = Dots("ours", rows, ranks["percentile"], (ranks["low"], ranks["high"]), OURS, keys=keys)
+    series = [ours, Dots("the thesis", rows, ranks["thesis"], symbol="x-thin")]
+    names = [BODY_NAMES[body] for body in ranks["body"]]
+    return dot_plot(names, {"Counterpart percentile": series}, lines={"chance": 50}, row_pixels=34)
+
+
+def noise_floor(noise: pd.DataFrame) -> go.Figure:
+    own = noise[noise["distance"] == noise["distance"].iloc[0]].set_index("arm")
+    distances = {
+        "One run of each arm": own.loc["either", "across_arms"],
+        **{f"Two runs of {arm}": own.loc[arm, "within_arm"] for arm in ARMS},
+    }
+    keys = [f"cnn {tau} partition all" for tau in ("tau_other_arm", "tau_same_arm", "tau_same_arm")]
+    dots = Dots("tau", range(3), [1 - d for d in distances.values()], colour=OURS, keys=keys)
+    return dot_plot(list(distances), {"Across seeds": [dots]}, "Kendall's tau", {"chance": 0}, 34)
+
+
+def drift(table: pd.DataFrame) -> go.Figure:
+    measures = ["kept_share", "drift", "kept_lost"]
+    panels = {
+        name: [
+            Dots(
+                arm,
+                [measures.index(measure) for measure in rows["measure"]],
+                rows["mean"],
+                (rows["low"], rows["high"]),
+                style.GENERATOR,
+                _ARM_SYMBOLS[arm],
+                [f"{row.body} {row.measure} partition all" for row in rows.itertuples()],
+            )
+            for arm in ARMS
+            for rows in [own[own["arm"] == arm]]
+        ]
+        for name, own in _by_body(table)
+    }
+    labels = ["Words kept", "Decisions that change", "Kept words then dropped"]
+    return dot_plot(labels, panels, "share", row_pixels=34)
+
+
+def hyperparameters(table: pd.DataFrame) -> go.Figure:
+    names = list(table.groupby("parameter")["importance"].max().sort_values().index[::-1])
+    panels = {
+        name: [
+            Dots("importance", rows, own["importance"], colour=OURS, symbol="square"),
+            Dots("correlation", rows, own["correlation"], symbol="diamond-open"),
+        ]
+        for name, own in _by_body(table)
+        for rows in [[names.index(parameter) for parameter in own["parameter"]]]
+    }
+    return dot_plot(names, panels, "for validation accuracy", {"": 0})
+
+
+def regressions(table: pd.DataFrame) -> go.Figure:
+    """t-values put all predictors on one scale. The thesis's come from its p-values."""
+    from scipy.special import ndtri
+
+    table = table[table["predictor"] != "intercept"].astype({"t": float, "thesis_p": float})
+    names = list(table["predictor"].unique())
+    panels = {}
+    for name, own in _by_body(table):
+        rows = range(len(own))
+        theirs = -ndtri(own["thesis_p"].clip(lower=0.0005) / 2) * np.sign(
+            own["thesis_coefficient"].astype(float)
+        )
+        panels[f"{name}, n = {own['n'].max()}"] = [
+            Dots("ours", rows, own["t"], colour=OURS),
+            Dots("the thesis", rows, theirs, symbol="x-thin"),
+        ]
+    return dot_plot(names, panels, "t-value", {"-2": -2, "2": 2})
+
+
+def pair_scatter(pairs: pd.DataFrame, metric: str, chosen: int) -> go.Figure:
+    """A dot a pair; above the diagonal, the intrinsic model has more. A click gives the pair."""
+    both = pairs[list(ARMS)].to_numpy(dtype=float)
+    ends = [float(np.nanmin(both, initial=1)), float(np.nanmax(both, initial=0))]
+    line = {"color": style.NEUTRAL, "dash": "dot"}
+    diagonal = {"x": ends, "y": ends, "mode": "lines", "line": line, "hoverinfo": "skip"}
+    dots = {
+        "name": "pairs",
+        "x": both[:, 1].tolist(),
+        "y": both[:, 0].tolist(),
+        "mode": "markers",
+        "marker": {"color": OURS, "size": [18 if pair == chosen else 9 for pair in pairs["pair"]]},
+        "customdata": pairs["pair"].tolist(),
+        "hovertemplate": "pair %{customdata}: %{y:.3f} and %{x:.3f}<extra></extra>",
+        **style.STEADY,
+    }
+    axes = {"xaxis": {"title": {"text": ARMS[1]}}, "yaxis": {"title": {"text": ARMS[0]}}}
+    layout = style.layout(240, subtitle=style.literal(metric), margin={"b": 48}) | axes
+    return style.figure([{"type": "scatter", **trace} for trace in (diagonal, dots)], layout)
+
+
+def standings(table: pd.DataFrame, measure: str) -> go.Figure:
+    """One model's methods on one measure. Baselines are hollow."""
+    own = table[table["measure"] == measure]
+    symbols = ["circle-open" if way in BASELINES else "circle" for way in own["method"]]
+    dots = Dots("mean", range(len(own)), own["mean"], (own["low"], own["high"]), OURS, symbols)
+    return dot_plot(own["method"].tolist(), {MEASURES[measure]: [dots]})

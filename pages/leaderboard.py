@@ -1,0 +1,90 @@
+"""The shipped models on ERASER Movies' test split: by method, and against each other."""
+
+import streamlit as st
+
+from ..charts import scores
+from ..charts import study as charts
+from ..evaluation import KEPT_SHARE, SUBSETS, THRESHOLDS, TOP_KS
+from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS
+from ..study import leaderboard, shipped
+from . import frame
+from .study_sections import SUBSET_HELP
+
+_LEVELS = {"by word": "", "by sentence": "sentence_"}
+
+
+def methods() -> None:
+    model = st.selectbox("Model", MOVIE_MODELS, key="entrant", width=260)
+    standings = leaderboard.standings()
+    own = standings[standings["model"] == model]
+    frame.note(
+        leaderboard.standing(own),
+        f"{model} learned from human rationales, which favours its plausibility."
+        * shipped.scored_card(model).learned_from_rationales,
+    )
+    for names in (list(leaderboard.MEASURES)[at::2] for at in (0, 1)):
+        for column, name in zip(st.columns(3), names, strict=True):
+            with column:
+                frame.chart(charts.standings(own, name), name, False)
+    frame.note(
+        "Average precision and token F1 measure agreement with the human rationale."
+        " Comprehensiveness is how far the prediction falls when the top words are deleted, and"
+        " sufficiency how far when only they are kept; AOPC averages that over 1 to 50% of the"
+        " words. The baselines rank words by lot (random), or the rationale first (human)."
+    )
+    frame.table(standings, "leaderboard", "All models, with auto's lead over each method")
+    frame.table(leaderboard.entries(model), "entries", "This model's reviews")
+
+
+def models(reading: str) -> None:
+    whole = {model: shipped.model_summary(model) for model in shipped.SCORED_MODELS}
+    reviews = whole[DEFAULT_MODEL].loc["accuracy", "texts"]
+    frame.note(
+        f"All {reviews} test reviews, whole, with the default method."
+        f" {DEFAULT_MODEL} learned from the human rationales of the training reviews, which favours"
+        f" it here. {LABELS_ONLY} is the same model trained without them; none of the others saw"
+        " them. Lines through the dots are 95% intervals."
+    )
+    with st.container(horizontal=True, gap="medium"):
+        which = frame.pills("Reviews", SUBSETS, SUBSET_HELP)
+        about = "By sentence, each word takes the sum of its sentence's values."
+        level = _LEVELS[frame.pills("Ranking", list(_LEVELS), about)]
+    summaries = {model: shipped.model_summary(model, which) for model in whole}
+
+    first, second, third = st.columns(3)
+    with first:
+        frame.chart(scores.intervals(whole, "accuracy", "Accuracy, all reviews"), "accuracy", False)
+    with second:
+        figure = scores.intervals(summaries, f"{level}average_precision", "Average precision")
+        frame.chart(figure, "precision", False)
+    with third:
+        title = f"Token F1, top {KEPT_SHARE:.0%} of words"
+        frame.chart(scores.intervals(summaries, f"{level}token_f1", title), "f1", False)
+
+    baselines = summaries[DEFAULT_MODEL]
+    first, second = st.columns(2)
+    with first:
+        figure = scores.curves(
+            summaries,
+            {f"f1_{reading}_{percent}": f"{percent}%" for percent in THRESHOLDS},
+            ("F1 by threshold", f"Threshold ({reading})"),
+            everything=baselines.loc["select_everything_f1", "mean"],
+        )
+        frame.chart(figure, "thresholds", False)
+    with second:
+        figure = scores.curves(
+            summaries,
+            {f"top_{k}": str(k) for k in TOP_KS},
+            ("Top-k precision", "k"),
+            everything=baselines.loc["top_1", "chance"],
+        )
+        frame.chart(figure, "top-k", False)
+    _tables()
+
+
+def _tables() -> None:
+    frame.table(shipped.overview().reset_index(), "models")
+    tweets = shipped.tweet_summary().loc[["average_precision", "token_f1", "top_1"]].reset_index()
+    frame.table(tweets, "tweets", "tweets-bert against the selected spans of held-out tweets")
+    if shipped.scored_card("tweets-bert").learned_from_rationales:
+        frame.note("tweets-bert learned from the training tweets' spans, which favours it there.")

@@ -1,0 +1,129 @@
+"""The Study page's evidence, a function a tab."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+import pandas as pd
+import streamlit as st
+
+from ..charts import study as charts
+from ..evaluation import CONFIDENT, SUBSETS
+from ..study import published, verdict
+from ..study.folder import Study
+from ..study.protocol import PRESETS
+from ..study.verdict import Tables
+from . import frame
+from .study_pairs import ask_for
+
+SUBSET_HELP = (
+    f"Correct: the model is right. Confident: it gives its answer {CONFIDENT:.0%} or more."
+)
+_OUTCOMES = {
+    "accuracy": "test accuracy",
+    "f1_share_1": "F1 at 1%",
+    "validation_accuracy": "validation accuracy, all trials",
+}
+
+
+def _has(tables: Tables, name: str) -> bool:
+    if name not in tables:
+        st.info("The study has not come this far.")
+    return name in tables
+
+
+def _search(study: Study, tables: Tables, metrics: list[str]) -> None:
+    frame.note(
+        "A trial is excluded if its generator keeps under 5% or over 60% of the validation words,"
+        " and pruned if it is still near chance half-way. The most accurate of the rest become"
+        " pairs."
+    )
+    st.table(
+        tables["searches"]
+        .drop(columns="finished")
+        .rename(columns=lambda name: name.replace("_", " ")),
+        hide_index=True,
+    )
+    spaces = {
+        f"{body}, {source}": {
+            name: str(value) for name, value in asdict(protocol.searches[body]).items()
+        }
+        for body in study.protocol.searches
+        for source, protocol in (("here", study.protocol), ("thesis preset", PRESETS["thesis"]))
+    }
+    frame.table(
+        pd.DataFrame(spaces).reset_index(names="setting"), "space", "The search space (table 4.1)"
+    )
+    if "generators" in tables:
+        frame.table(tables["generators"], "generators", "Every model's accuracy and kept share")
+    frame.note("The manual's page on the study lists each departure from the thesis's protocol.")
+
+
+def _scores(study: Study, tables: Tables, metrics: list[str]) -> None:
+    if not _has(tables, "tests"):
+        return
+    tests = verdict.chosen(tables["tests"], which=frame.pills("Reviews", SUBSETS, SUBSET_HELP))
+    frame.chart(charts.levels(tests, metrics[:1]), "accuracies", on_click=ask_for)
+    frame.chart(charts.levels(tests, metrics[1:]), "levels", on_click=ask_for)
+    pipelines = " and ".join(
+        f"{name} {a} and {f1}" for name, (a, f1) in published.PIPELINES.items()
+    )
+    frame.note(
+        "The thesis's tables 5.2 to 5.4 and figures 5.1 to 5.6; it gives numbers for all reviews"
+        " only. Top-k precision is the share of the k strongest words that lie in the human"
+        " rationale. Chance is as many words, picked at random. For ERASER's own pipelines, the"
+        f" thesis quotes an accuracy and F1 of: {pipelines}."
+    )
+    frame.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
+
+
+def _rankings(study: Study, tables: Tables, metrics: list[str]) -> None:
+    if _has(tables, "ranks"):
+        frame.chart(charts.percentiles(tables["ranks"]), "percentiles", False, ask_for)
+        frame.note(
+            "Table 5.1. At 100, a model ranks words more like its twin than like any other model of"
+            " its architecture, by Kendall's tau. Twins share their seed, which favours this."
+        )
+        frame.table(tables["ranks"], "ranks")
+
+
+def _hyperparameters(study: Study, tables: Tables, metrics: list[str]) -> None:
+    if not _has(tables, "hyperparameters"):
+        return
+    frame.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
+    frame.note(
+        "Figure 5.7, over all trials: a random forest's importances, and linear correlations. The"
+        " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy."
+    )
+    frame.table(tables["hyperparameters"], "hyperparameters")
+    outcome = frame.pills("Regression of", list(_OUTCOMES), format_func=_OUTCOMES.get)
+    rows = tables["regressions"][tables["regressions"]["outcome"] == outcome]
+    frame.chart(charts.regressions(rows), "regressions")
+    frame.note(
+        "Tables 5.5 to 5.10. Beyond ±2, a setting matters at about the 5% level. One that did not"
+        " vary among these models has no dot."
+    )
+    frame.table(rows, "regressions")
+
+
+def _beyond(study: Study, tables: Tables, metrics: list[str]) -> None:
+    if not (said := verdict.beyond(tables)):
+        st.info("This takes two CNN pairs at least.")
+        return
+    for question, finding in said.items():
+        st.markdown(f"**{question}** {frame.literal(finding)}")
+    shown = ["top_5", metrics[-2], "average_precision"]
+    frame.chart(charts.variants(tables["tests"], "cnn", shown), "variants", on_click=ask_for)
+    frame.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
+    frame.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
+    frame.table(tables["noise"], "noise")
+    frame.chart(charts.drift(tables["drift"]), "drift", on_click=ask_for)
+    frame.table(tables["drift"], "drift")
+
+
+SECTIONS: dict[str, Callable[[Study, Tables, list[str]], None]] = {
+    "Search": _search,
+    "Scores": _scores,
+    "Rankings": _rankings,
+    "Hyperparameters": _hyperparameters,
+    "Past the thesis": _beyond,
+}
