@@ -1,6 +1,6 @@
 """The choices behind an explanation, checked once for page, CLI and API."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -62,6 +62,12 @@ class Options:
             raise WordshapError("The tolerance must be from 0.001 to 1.")
         if self.interactions and self.method != "auto":
             raise WordshapError("Only the method auto finds interactions.")
+
+    def keywords(self) -> dict[str, Any]:
+        """As Python's own types, whatever NumPy numbers were given."""
+        budget = None if self.budget is None else int(self.budget)
+        numbers = {"budget": budget, "seed": int(self.seed), "tolerance": float(self.tolerance)}
+        return asdict(self) | numbers
 
 
 def most_budget(words: int) -> int:

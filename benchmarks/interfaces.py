@@ -1,73 +1,107 @@
-"""One fresh explanation through the API, the command line and the page. Needs Chromium."""
+"""Each feature through the API and the command line, on small and large inputs."""
 
+import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import Path
 from statistics import median
+from typing import Any
 
-from playwright.sync_api import Page, expect, sync_playwright
-
-from ..data import read_sample
+from ..data import Example, load_dataset, read_sample
+from ..evaluation import survey, what_if
 from ..explainers import explain
+from ..exports import render
 from .cases import sentences
 
-_PORT = "8591"
 _COMMAND = [sys.executable, "-m", "wordshap.cli"]
-_WAIT_MS = 120_000
+_LIBRARIES = (
+    "import numpy, regex, rich.console, scipy.special, torch;"
+    "from transformers import AutoTokenizer, BertForSequenceClassification"
+)
 
 
-def _median_seconds(run: Callable[[str], object], texts: list[str]) -> str:
-    seconds = []
-    for text in texts:
-        started = time.perf_counter()
-        run(text)
-        seconds.append(time.perf_counter() - started)
-    return f"{median(seconds):.2f} s"
-
-
-def _command_line(text: str) -> None:
-    subprocess.run([*_COMMAND, "explain", text, "--no-cache"], check=True, capture_output=True)
-
-
-def _typed(page: Page, text: str) -> None:
-    page.get_by_role("textbox", name="Text").fill(text)
-    page.keyboard.press("Control+Enter")
-    shown = "text => document.querySelector('.wordshap-text')?.textContent === text"
-    page.wait_for_function(shown, arg=text, timeout=_WAIT_MS)
-
-
-def main() -> None:
+def texts_by_size() -> dict[str, list[str]]:
     ranked = [review.text for review in sorted(read_sample(), key=lambda each: len(each.spans))]
-    sizes = {
+    return {
         "a sentence": [sentence.text for sentence in sentences(5)],
         "about 550 words": ranked[-5:-2],
         "about 2,300 words": ranked[-1:],
     }
-    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        os.environ |= {"WORDSHAP_HOME": home, "STREAMLIT_SERVER_HEADLESS": "true"}
-        server = subprocess.Popen([*_COMMAND, "app", "--port", _PORT], stdout=subprocess.DEVNULL)
-        try:
-            explain("Warm up. While the server starts.", cache=False)
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            page.goto(f"http://127.0.0.1:{_PORT}")
-            expect(page.locator(".js-plotly-plot .bartext").first).to_be_visible(timeout=_WAIT_MS)
-            _typed(page, "Warm up.")
-            print("| Text | API | Page | Page, cached | Command line, cold |")
-            typed = partial(_typed, page)
-            for size, texts in sizes.items():
-                cells = [_median_seconds(partial(explain, cache=False), texts)]
-                for _ in ("fresh", "cached"):
-                    cells.append(_median_seconds(typed, texts))
-                    typed("Warm up.")
-                cells.append(_median_seconds(_command_line, texts[:3]))
-                print(f"| {size} | {' | '.join(cells)} |", flush=True)
-        finally:
-            server.kill()
+
+
+def seconds(run: Callable[[Any], object], inputs: Iterable[Any]) -> float:
+    """The median over the inputs."""
+    times = []
+    for each in inputs:
+        started = time.perf_counter()
+        run(each)
+        times.append(time.perf_counter() - started)
+    return median(times)
+
+
+def row(*cells: object) -> None:
+    shown = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)
+
+
+def _run(command: Sequence[object]) -> None:
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+
+
+def _one_text() -> None:
+    row("Seconds", "API", "cached", "what if", "SVG", "PNG", "HTML", "command, cold")
+    for size, texts in texts_by_size().items():
+        cells = [seconds(explain, texts) for _ in ("fresh", "cached")]
+        cells.append(seconds(partial(what_if, remove=[0]), texts))
+        results = [explain(text) for text in texts]
+        cells += [seconds(partial(render, format=f), results) for f in ("svg", "png", "html")]
+        cold = [[*_COMMAND, "explain", text, "--no-cache"] for text in texts[:3]]
+        row(size, *cells, seconds(_run, cold))
+    commands = {
+        "importing the libraries that explain needs": [sys.executable, "-c", _LIBRARIES],
+        "explain, a sentence": [*_COMMAND, "explain", "Not bad at all.", "--no-cache"],
+        "--help": [*_COMMAND, "--help"],
+        "study report": [*_COMMAND, "study", "report"],
+    }
+    row("Command", "Seconds")
+    for name, command in commands.items():
+        row(name, seconds(_run, [command] * 5))
+
+
+def _dataset(name: str, examples: list[Example], folder: Path) -> None:
+    """Each way starts with an empty cache."""
+    path = folder / "texts.jsonl"
+    path.write_text("\n".join(json.dumps({"text": each.text}) for each in examples))
+    examples = load_dataset(path)
+    ways: list[Callable[[Any], object]] = [
+        lambda _: [explain(example) for example in examples],
+        lambda _: survey(examples).top_words(),
+        lambda _: _run([*_COMMAND, "survey", "--data", path]),
+    ]
+    cells = []
+    for way in ways:
+        os.environ["WORDSHAP_HOME"] = tempfile.mkdtemp(dir=folder)
+        cells.append(seconds(way, [None]))
+    row(f"{len(examples)} {name}", *cells, cells[1] / cells[0])
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["WORDSHAP_HOME"] = folder
+        render(explain("Warm up. Load the model and the fonts."), "html")
+        _one_text()
+        row("Seconds", "single calls", "survey", "survey command", "survey / single calls")
+        _dataset(
+            "sentences",
+            load_dataset(Path(__file__).with_name("texts") / "negation.tsv"),
+            Path(folder),
+        )
+        _dataset("reviews", list(read_sample()), Path(folder))
 
 
 if __name__ == "__main__":

@@ -51,15 +51,15 @@ def _by_body(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     return [(BODY_NAMES[str(body)], own) for body, own in table.groupby("body", sort=False)]
 
 
-def differences(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
+def differences(tests: pd.DataFrame) -> go.Figure:
     """Each architecture's paired differences, beside the thesis's."""
-    panels = {}
-    for name, own in _by_body(tests[tests["metric"].isin(metrics)]):
+    panels, metrics = {}, list(METRICS)
+    for name, own in _by_body(tests):
         rows = [metrics.index(metric) for metric in own["metric"]]
         theirs = own["thesis_intrinsic"] - own["thesis_zero_intrinsic"]
         thesis = Dots("the thesis", rows, theirs, colour=style.NEUTRAL, symbol="x-thin")
         panels[f"{name}, {own['n'].max()} pairs"] = [thesis, *_gaps(own, rows)]
-    return dot_plot([METRICS[metric] for metric in metrics], panels, GAP, {"": 0})
+    return dot_plot([METRICS[metric] for metric in metrics], panels, GAP, {"": 0}, 22)
 
 
 def variants(tests: pd.DataFrame, body: str, metrics: Sequence[str]) -> go.Figure:
@@ -93,7 +93,7 @@ def levels(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
             _joined("chance", series[1::3]),
             _joined("the thesis", series[2::3]),
         ]
-    return dot_plot([METRICS[metric] for metric in metrics], panels, row_pixels=36)
+    return dot_plot([METRICS[metric] for metric in metrics], panels, row_pixels=30)
 
 
 def _joined(name: str, series: Sequence[Dots]) -> Dots:

@@ -35,8 +35,8 @@ def trust(e: Explanation) -> str:
         return f"Exact {values}, from {work}, so there are no error bars."
     advice = " That is rough: refine it, or use larger units." * (e.relative_error > _ROUGH)
     return (
-        f"Estimated {values}, about {e.relative_error:.0%} off after {work}. The exact value lies"
-        f" within a bar's whiskers 19 times in 20.{advice}"
+        f"Estimated {values}, about {e.relative_error:.0%} off after {work}. A bar's whiskers"
+        f" are its 95% interval: where the exact value should lie.{advice}"
     )
 
 

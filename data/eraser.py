@@ -92,13 +92,16 @@ def _archive_files(path: Path) -> dict[str, bytes]:
                 if key and member.isfile() and (content := archive.extractfile(member)):
                     _add(files, key, content.read(), path)
     except (tarfile.TarError, EOFError, OSError, zlib.error) as error:
-        raise WordshapError(f"{path.name} is damaged, or is not a tar archive.") from error
+        raise WordshapError(
+            f"{path.name} is damaged, or is not a tar archive. A table's name must end in .csv,"
+            " .tsv, .txt, .xlsx or .jsonl."
+        ) from error
     return files
 
 
 def _unpack_documents(files: dict[str, bytes], source: Path) -> None:
     """Some of ERASER's datasets keep their documents in one docs.jsonl, not in a folder."""
-    lines = io.StringIO(decode(files.pop("docs.jsonl", b"")), newline=None)
+    lines = io.StringIO(decode(files.pop("docs.jsonl", b"\n")), newline=None)
     for number, line in enumerate(lines, start=1):
         try:
             if line.strip():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import WordshapError
-from .table_files import HEADER_SEARCH_ROWS, Row, plain_lines, readings
+from .table_files import HEADER_SEARCH_ROWS, Row, likeliest_reading, plain_lines, readings
 
 _NAMES = {
     "text": ("text", "review", "sentence", "tweet", "content", "message", "comment", "body"),
@@ -16,7 +16,6 @@ _NAMES = {
     "split": ("split",),
 }
 _NAMES["text"] += ("text_a", "review_text", "description")
-_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,8 @@ def layout(path: Path, choices: Choices) -> Layout:
         if path.suffix.lower() != ".txt" or choices.text_column:
             raise
         found = _lines(path)
+    if path.suffix.lower() == ".txt" and not choices.text_column and _is_prose(found):
+        found = _lines(path)
     for role, name in wanted.items():
         if name and role not in found.columns:
             raise WordshapError(f"{path.name} has no column {name!r}.")
@@ -70,17 +71,10 @@ def preview(path: Path) -> Layout:
     try:
         return layout(path, Choices())
     except _NoTextColumn:
-        tables = [rows for rows in readings(path, _could_be_names) if rows]
-        if not tables:
+        if not (rows := likeliest_reading(path)):
             raise
-    rows = tables[0]
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows[:HEADER_SEARCH_ROWS]]
     return _below(rows, filled.index(max(filled)), _NAMES)
-
-
-def _could_be_names(cells: list[str]) -> bool:
-    """Short cells that do not read as the clauses of a sentence."""
-    return all(len(cell) <= _LONGEST_NAME and len(cell.split()) <= 5 for cell in cells)
 
 
 def _plain(name: str) -> str:
@@ -119,6 +113,12 @@ def _by_names(path: Path, names: dict[str, tuple[str, ...]]) -> Layout:
     return max(found, key=lambda each: (len(each.columns), len(each.header)))
 
 
+def _is_prose(table: Layout) -> bool:
+    """Whether the header is only a sentence with such a word as "message" between commas."""
+    fitting = sum(len(cells) == len(table.header) for _, cells in table.rows)
+    return len(table.columns) == 1 and fitting < len(table.rows) / 2
+
+
 def _lines(path: Path) -> Layout:
     rows = plain_lines(path)
     tabs = Counter(cells[0].count("\t") for _, cells in rows)
@@ -127,4 +127,5 @@ def _lines(path: Path) -> Layout:
             f"{path.name} has tabs in every row, as a table would, but no text column. Choose"
             " one, or give the file a header row that names one 'text'."
         )
-    return Layout(["text"], {"text": 0}, rows, [])
+    named = bool(rows) and _plain(rows[0][1][0]) in _NAMES["text"]
+    return Layout(["text"], {"text": 0}, rows[named:], [])

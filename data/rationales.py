@@ -45,7 +45,16 @@ def _listed(cell: str) -> list[Any]:
         items = None
     if not isinstance(items, list | tuple | dict):
         raise Unreadable("is not part of the text")
-    return [items] if isinstance(items, dict) else list(items)
+    return [_whole_numbers(item) for item in ([items] if isinstance(items, dict) else items)]
+
+
+def _whole_numbers(item: Any) -> Any:
+    """Some tools write 12 as 12.0, or as "12"."""
+    if isinstance(item, dict):
+        item = [item.get("start"), item.get("end")]
+    if isinstance(item, list | tuple):
+        return [_whole_numbers(part) for part in item]
+    return int(float(item)) if re.fullmatch(r"\d{1,9}(\.0*)?", str(item)) else item
 
 
 def _spans(document: Document, items: list[Any]) -> list[Span]:
@@ -64,7 +73,7 @@ def _span(document: Document, item: Any) -> Span:
     match item:
         case str() if item.strip() and (span := _quoted(document, item.strip())):
             return span
-        case [int(start), int(end), *_] | {"start": int(start), "end": int(end)}:
+        case [int(start), int(end), *_]:
             if 0 <= start <= end <= len(document.text):
                 return start, end
             raise Unreadable("has a span outside the text")

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,8 @@ Row = tuple[int, list[str]]
 """A row's number as the user's editor shows it, and its cells."""
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl")
 HEADER_SEARCH_ROWS = 30
+_SEPARATORS = ",;\t|"
+_SNIFFED = 100_000
 
 
 def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[list[Row]]:
@@ -32,6 +35,21 @@ def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[lis
         yield [(number, cells) for number, cells in rows if any(cell.strip() for cell in cells)]
 
 
+def likeliest_reading(path: Path) -> list[Row]:
+    """The table when no header is known: by the separator that gives most rows one width."""
+    header: list[str] = []
+    if path.suffix.lower() not in (".xlsx", ".jsonl"):
+        start = decode(path.read_bytes())[:_SNIFFED].splitlines()
+        agreeing = 0
+        for separator in _SEPARATORS:
+            rows = list(filter(any, csv.reader(start, delimiter=separator, skipinitialspace=True)))
+            header = header or next(iter(rows), [])
+            for width, count in Counter(map(len, rows)).most_common(2):
+                if width > 1 and count > max(agreeing, len(rows) / 2):
+                    agreeing, header = count, next(row for row in rows if len(row) == width)
+    return next(filter(None, readings(path, header.__eq__)), [])
+
+
 def plain_lines(path: Path) -> list[Row]:
     """Each line that is not empty, as a row of one cell."""
     lines = enumerate(io.StringIO(decode(path.read_bytes()), newline=None), start=1)
@@ -45,7 +63,7 @@ def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
     # The separator is the one that cuts a header into the most columns.
     headers = [
         (len(cells), -index, separator)
-        for separator in ",;\t|"
+        for separator in _SEPARATORS
         for index, line in early
         if len(line) <= MAX_CHARACTERS
         and is_header(cells := next(csv.reader([line], delimiter=separator, skipinitialspace=True)))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,7 +43,7 @@ class Survey:
         if options.get("target") is not None:
             raise WordshapError("A survey explains each text's predicted class: give no target.")
         self.examples, self.model, self.cache = examples, model, cache
-        self.settings = asdict(Options(**options))
+        self.settings = Options(**options).keywords()
         # In random order, so that a survey which was stopped is a fair sample.
         self._order = np.random.default_rng(0).permutation(len(examples)).tolist()
         self._found: dict[int, Finding] = {}
@@ -88,6 +87,8 @@ class Survey:
                 [f.probabilities for f in found], (-1, len(self.model.labels))
             )
             table = prediction_table(self.model.labels, [f.example for f in found], probabilities)
+            spellings = {label.casefold(): label for label in self.model.labels}
+            table["label"] = table["label"].map(lambda a: spellings.get(a.casefold(), a), "ignore")
             columns = ["strongest_words", "average_precision", "average_precision_chance", "text"]
             more = pd.DataFrame(map(_described, found), columns=columns)
             self._tables["texts", self.done] = table.join(more)
@@ -97,10 +98,7 @@ class Survey:
         """Counts of texts: a row a label, a column a predicted class."""
         texts = self.texts()
         counts = pd.crosstab(texts["label"], texts["predicted"])
-        classes = [label.casefold() for label in self.model.labels]
-        order = sorted(
-            counts.index, key=lambda label: [*classes, label.casefold()].index(label.casefold())
-        )
+        order = sorted(counts.index, key=lambda label: [*self.model.labels, label].index(label))
         return counts.reindex(index=order, columns=self.model.labels, fill_value=0)
 
     def wrong_reasons(self) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import json
 import math
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import pairwise
 from pkgutil import resolve_name
 from typing import Any
@@ -130,7 +130,7 @@ def _play(
             evaluations=math.ceil(game.evaluations),
             interactions=estimate.interactions,
             notes=notes,
-            settings=asdict(options),
+            settings=options.keywords(),
         )
 
     pace = Pace(first=0.15, every=0.3)

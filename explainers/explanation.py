@@ -130,7 +130,7 @@ class Explanation:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, np.ndarray):
         return value.tolist()
     if isinstance(value, dict):
         return {name: _plain(item) for name, item in value.items()}

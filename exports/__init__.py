@@ -20,7 +20,7 @@ Result = Explanation | Survey
 def render(result: Result, format: str, figure: go.Figure | None = None) -> bytes:
     """``figure`` is the chart to show, in place of the result's usual one."""
     if format == "json":
-        return json.dumps(result.to_dict(), ensure_ascii=False, default=float).encode()
+        return json.dumps(result.to_dict(), ensure_ascii=False).encode()
     if format == "csv":
         return result_csv(result)
     from .images import image  # Matplotlib is slow to import

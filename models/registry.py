@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import WordshapError
 from ..paths import models_dir, typed_path
 from ..progress import Progress, silent
-from ..storage import replacing
+from ..storage import restore, write_text
 from .card import CARD_FILE, Card
 from .classifier import Classifier
 from .function import FunctionClassifier
@@ -30,7 +30,9 @@ _loading = Lock()  # transformers changes process-wide state while it loads
 
 def model_folders() -> dict[str, Path]:
     """The shipped models, then those that the user trained."""
-    own = {card.parent.name: card.parent for card in sorted(models_dir().glob(f"*/{CARD_FILE}"))}
+    restore(models_dir())
+    cards = sorted(models_dir().glob(f"[!.]*/{CARD_FILE}"))
+    own = {card.parent.name: card.parent for card in cards}
     shipped = {name: SHIPPED_DIR / name for name in SHIPPED}
     return shipped | {name: folder for name, folder in own.items() if name not in shipped}
 
@@ -47,8 +49,7 @@ def link_model(name: str, progress: Progress = silent) -> str:
     load_model(name, progress)
     if name not in model_names(downloadable=False):
         content = json.dumps({"version": 1, "models": [*_linked(), name]})
-        with replacing(models_dir() / _LINKED_FILE) as draft:
-            draft.write_text(content, encoding="utf-8")
+        write_text(models_dir() / _LINKED_FILE, content)
     return name
 
 

@@ -4,11 +4,11 @@ import streamlit as st
 
 from ..charts import scores
 from ..charts import study as charts
-from ..evaluation import KEPT_SHARE, SUBSETS, THRESHOLDS, TOP_KS
+from ..evaluation import KEPT_SHARE, READINGS, SUBSETS, THRESHOLDS, TOP_KS
 from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS
 from ..study import leaderboard, shipped
 from . import frame
-from .study_sections import SUBSET_HELP
+from .study_sections import SCORES_HELP, SUBSET_HELP
 
 _LEVELS = {"by word": "", "by sentence": "sentence_"}
 
@@ -36,7 +36,7 @@ def methods() -> None:
     frame.table(leaderboard.entries(model), "entries", "This model's reviews")
 
 
-def models(reading: str) -> None:
+def models() -> None:
     whole = {model: shipped.model_summary(model) for model in shipped.SCORED_MODELS}
     reviews = whole[DEFAULT_MODEL].loc["accuracy", "texts"]
     frame.note(
@@ -49,6 +49,7 @@ def models(reading: str) -> None:
         which = frame.pills("Reviews", SUBSETS, SUBSET_HELP)
         about = "By sentence, each word takes the sum of its sentence's values."
         level = _LEVELS[frame.pills("Ranking", list(_LEVELS), about)]
+        reading = frame.pills("Threshold", READINGS, SCORES_HELP)
     summaries = {model: shipped.model_summary(model, which) for model in whole}
 
     first, second, third = st.columns(3)

@@ -3,23 +3,17 @@
 import streamlit as st
 
 from ..charts import study as charts
-from ..evaluation import READINGS, THRESHOLDS, TOP_KS
 from ..study import verdict
 from ..study.findings import findings
 from ..study.folder import Study, open_study, stored_studies
 from . import frame, leaderboard, study_pairs, study_sections
 
 _SHIPPED = "shipped"
-_READINGS = (
-    "Share keeps each word that alone has that share of the positive values. Cumulative keeps the"
-    " strongest words until together they have it. The thesis can be read either way."
-)
 
 
 def page() -> None:
     answer, plot = st.container(), st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        reading = frame.pills("F1 threshold", READINGS[::-1], _READINGS)
         study = _chosen()
         found = findings(study)
         if "tests" in found.tables:
@@ -27,16 +21,15 @@ def page() -> None:
     headline, *grounds = verdict.answer(found.tables)
     answer.subheader(headline, anchor=False)
     answer.markdown(frame.literal(" ".join(grounds)))
-    metrics = ["accuracy", *(f"top_{k}" for k in TOP_KS)]
-    metrics += [*(f"f1_{reading}_{percent}" for percent in THRESHOLDS), "average_precision"]
     if "tests" in found.tables:
         with plot:
-            figure = charts.differences(verdict.chosen(found.tables["tests"]), metrics)
+            figure = charts.differences(verdict.chosen(found.tables["tests"]))
             frame.chart(figure, "differences", on_click=study_pairs.ask_for)
             frame.note(
                 "Each pair is one network trained twice: with its rationale loss (intrinsic) and"
                 " without (zero_intrinsic). Left of the line, the loss lowers the score. Lines are"
-                " 95% intervals over pairs. Click a dot for its pairs and reviews."
+                " 95% intervals over pairs. Click a dot for its pairs and reviews.",
+                study_sections.SCORES_HELP,
             )
     study_pairs.show_if_asked(study)
 
@@ -46,11 +39,11 @@ def page() -> None:
     name, tab = next(pair for pair in zip(names, tabs, strict=True) if pair[1].open)
     with tab:
         if name in sections:
-            sections[name](study, found.tables, metrics)
+            sections[name](study, found.tables)
         elif name == "Leaderboard":
             leaderboard.methods()
         else:
-            leaderboard.models(reading)
+            leaderboard.models()
 
 
 def _chosen() -> Study:

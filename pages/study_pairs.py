@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from ..charts import study as charts
@@ -77,4 +78,6 @@ def _review(study: Study, body: str, pair: int, id: str) -> None:
     for column, (arm, own) in zip(st.columns(2), values.items(), strict=True):
         column.markdown(f"**{frame.literal(arm)}**")
         box = column.container(height=420, border=True)
-        box.html(text.tinted(example.text, example.spans, own[: len(example.spans)], marks))
+        limit = np.quantile(np.abs(own), 0.98)  # a few words often take nearly all
+        shown = own.clip(-limit, limit)[: len(example.spans)]
+        box.html(text.tinted(example.text, example.spans, shown, marks))

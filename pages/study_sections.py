@@ -9,6 +9,7 @@ import streamlit as st
 from ..charts import study as charts
 from ..evaluation import CONFIDENT, SUBSETS
 from ..study import published, verdict
+from ..study.aggregates import METRICS
 from ..study.folder import Study
 from ..study.protocol import PRESETS
 from ..study.verdict import Tables
@@ -17,6 +18,11 @@ from .study_pairs import ask_for
 
 SUBSET_HELP = (
     f"Correct: the model is right. Confident: it gives its answer {CONFIDENT:.0%} or more."
+)
+SCORES_HELP = (
+    "Top-k precision is the share of the k strongest words that lie in the human rationale. F1 by"
+    " share keeps each word that alone has that share of the values, and cumulative F1 the"
+    " strongest until together they have it: the thesis can be read either way."
 )
 _OUTCOMES = {
     "accuracy": "test accuracy",
@@ -31,7 +37,7 @@ def _has(tables: Tables, name: str) -> bool:
     return name in tables
 
 
-def _search(study: Study, tables: Tables, metrics: list[str]) -> None:
+def _search(study: Study, tables: Tables) -> None:
     frame.note(
         "A trial is excluded if its generator keeps under 5% or over 60% of the validation words,"
         " and pruned if it is still near chance half-way. The most accurate of the rest become"
@@ -58,25 +64,24 @@ def _search(study: Study, tables: Tables, metrics: list[str]) -> None:
     frame.note("The manual's page on the study lists each departure from the thesis's protocol.")
 
 
-def _scores(study: Study, tables: Tables, metrics: list[str]) -> None:
+def _scores(study: Study, tables: Tables) -> None:
     if not _has(tables, "tests"):
         return
     tests = verdict.chosen(tables["tests"], which=frame.pills("Reviews", SUBSETS, SUBSET_HELP))
-    frame.chart(charts.levels(tests, metrics[:1]), "accuracies", on_click=ask_for)
-    frame.chart(charts.levels(tests, metrics[1:]), "levels", on_click=ask_for)
+    frame.chart(charts.levels(tests, ["accuracy"]), "accuracies", on_click=ask_for)
+    frame.chart(charts.levels(tests, list(METRICS)[1:]), "levels", on_click=ask_for)
     pipelines = " and ".join(
         f"{name} {a} and {f1}" for name, (a, f1) in published.PIPELINES.items()
     )
     frame.note(
         "The thesis's tables 5.2 to 5.4 and figures 5.1 to 5.6; it gives numbers for all reviews"
-        " only. Top-k precision is the share of the k strongest words that lie in the human"
-        " rationale. Chance is as many words, picked at random. For ERASER's own pipelines, the"
+        " only. Chance is as many words, picked at random. For ERASER's own pipelines, the"
         f" thesis quotes an accuracy and F1 of: {pipelines}."
     )
     frame.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
 
 
-def _rankings(study: Study, tables: Tables, metrics: list[str]) -> None:
+def _rankings(study: Study, tables: Tables) -> None:
     if _has(tables, "ranks"):
         frame.chart(charts.percentiles(tables["ranks"]), "percentiles", False, ask_for)
         frame.note(
@@ -86,7 +91,7 @@ def _rankings(study: Study, tables: Tables, metrics: list[str]) -> None:
         frame.table(tables["ranks"], "ranks")
 
 
-def _hyperparameters(study: Study, tables: Tables, metrics: list[str]) -> None:
+def _hyperparameters(study: Study, tables: Tables) -> None:
     if not _has(tables, "hyperparameters"):
         return
     frame.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
@@ -105,13 +110,13 @@ def _hyperparameters(study: Study, tables: Tables, metrics: list[str]) -> None:
     frame.table(rows, "regressions")
 
 
-def _beyond(study: Study, tables: Tables, metrics: list[str]) -> None:
+def _beyond(study: Study, tables: Tables) -> None:
     if not (said := verdict.beyond(tables)):
         st.info("This takes two CNN pairs at least.")
         return
     for question, finding in said.items():
         st.markdown(f"**{question}** {frame.literal(finding)}")
-    shown = ["top_5", metrics[-2], "average_precision"]
+    shown = ["top_5", "f1_share_1", "f1_cumulative_50", "average_precision"]
     frame.chart(charts.variants(tables["tests"], "cnn", shown), "variants", on_click=ask_for)
     frame.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
     frame.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
@@ -120,7 +125,7 @@ def _beyond(study: Study, tables: Tables, metrics: list[str]) -> None:
     frame.table(tables["drift"], "drift")
 
 
-SECTIONS: dict[str, Callable[[Study, Tables, list[str]], None]] = {
+SECTIONS: dict[str, Callable[[Study, Tables], None]] = {
     "Search": _search,
     "Scores": _scores,
     "Rankings": _rankings,

@@ -4,16 +4,18 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from ..models import ARMS
 from .aggregates import BODY_NAMES, THESIS_METRICS
 from .statistics import SIGNIFICANT
 
 Tables = Mapping[str, pd.DataFrame]
 _CLAIM = {"cnn": "worse", "lstm": "alike", "transformer": "alike"}
-_WORDS = {
-    "worse": "less well",
-    "better": "better",
-    "mixed": "better on some scores and less well on others",
-    "alike": "neither better nor worse",
+_FAMILIES = {"top": "top-k precision", "f1_share": "F1 by share", "f1_cumulative": "cumulative F1"}
+_VERBS = {
+    "worse": "lowers {}",
+    "better": "raises {}",
+    "mixed": "moves {} both ways",
+    "alike": "makes no clear difference to {}",
 }
 
 
@@ -21,17 +23,37 @@ def chosen(tests: pd.DataFrame, variant: str = "partition", which: str = "all") 
     return tests[(tests["variant"] == variant) & (tests["subset"] == which)]
 
 
-def _direction(tests: pd.DataFrame, body: str) -> tuple[str, int]:
-    """How intrinsic models fare on the thesis's scores, and how many of those are significant."""
-    own = tests[(tests["body"] == body) & tests["metric"].isin(list(THESIS_METRICS))]
+def _direction(tests: pd.DataFrame, body: str, family: str = "") -> str:
+    """How intrinsic models fare on the thesis's scores, by those that differ significantly."""
+    metrics = [metric for metric in THESIS_METRICS if metric.startswith(family)]
+    own = tests[(tests["body"] == body) & tests["metric"].isin(metrics)]
     gaps = own.loc[own["p_holm"] < SIGNIFICANT, "difference"]
     names = {(False, False): "alike", (True, False): "worse", (False, True): "better"}
-    return names.get((bool((gaps < 0).any()), bool((gaps > 0).any())), "mixed"), len(gaps)
+    return names.get((bool((gaps < 0).any()), bool((gaps > 0).any())), "mixed")
+
+
+def _effect(tests: pd.DataFrame, body: str) -> str:
+    """What the rationale loss does to each family of scores."""
+    ways = {name: _direction(tests, body, family) for family, name in _FAMILIES.items()}
+    return (
+        _and(
+            [
+                phrase.format(_and(names))
+                for way, phrase in _VERBS.items()
+                if (names := [name for name in ways if ways[name] == way])
+            ]
+        )
+        if set(ways.values()) != {"alike"}
+        else "changes no score"
+    )
+
+
+def _and(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _listed(bodies: list[str]) -> str:
-    names = [f"{BODY_NAMES[body]}s" for body in bodies]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return _and([f"{BODY_NAMES[body]}s" for body in bodies])
 
 
 def answer(tables: Tables) -> list[str]:
@@ -48,7 +70,7 @@ def answer(tables: Tables) -> list[str]:
     if "cnn" not in bodies:
         return ["There is no answer: that takes two CNN pairs at least.", *unfinished]
     tests = chosen(tables["tests"])
-    found = {body: _direction(tests, body)[0] for body in bodies}
+    found = {body: _direction(tests, body) for body in bodies}
     accuracy = tests[tests["metric"] == "accuracy"].set_index("body").loc[bodies]
     unequal = accuracy[accuracy["p_holm"] < SIGNIFICANT]
     if found["cnn"] != _CLAIM["cnn"]:
@@ -57,17 +79,17 @@ def answer(tables: Tables) -> list[str]:
         headline = "The thesis's finding replicates."
     else:
         headline = "The thesis's finding replicates in part."
-    groups = {way: [body for body in bodies if found[body] == way] for way in found.values()}
-    clauses = ", and ".join(f"{_WORDS[way]} for {_listed(group)}" for way, group in groups.items())
+    effects = {body: _effect(tests, body) for body in bodies}
+    groups = {what: [body for body in bodies if effects[body] == what] for what in effects.values()}
+    clauses = "; ".join(f"for {_listed(group)} it {what}" for what, group in groups.items())
     grounds = [
-        f"With the rationale loss, SHAP matches the human rationales {clauses} (after Holm's"
-        " correction); the thesis found it less well for CNNs alone, at equal accuracy."
+        "The thesis found that the rationale loss lowers SHAP's agreement with human rationales,"
+        f" for CNNs alone and at equal accuracy. Here, after Holm's correction, {clauses}."
     ]
     if len(unequal):
         gaps = ", ".join(f"{100 * gap:+.1f}" for gap in unequal["difference"])
         grounds.append(
-            f"Here the loss also changes the accuracy of {_listed(list(unequal.index))}, by {gaps}"
-            " points."
+            f"It also changes the accuracy of {_listed(list(unequal.index))}, by {gaps} points."
         )
     return [headline, *grounds, *unfinished]
 
@@ -77,34 +99,47 @@ def beyond(tables: Tables) -> dict[str, str]:
     if "noise" not in tables or tables["noise"]["n"].max() < 2:
         return {}
 
-    def gap(variant: str) -> str:
-        tests = chosen(tables["tests"], variant)
-        way, count = _direction(tests, "cnn")
-        top = tests.set_index(["body", "metric"]).loc["cnn", "top_5"]
-        return (
-            f"{_WORDS[way]} ({count} of {len(THESIS_METRICS)} scores differ; top-5 precision"
-            f" {top['difference']:+.3f}, from {top['low']:+.3f} to {top['high']:+.3f})"
-        )
+    def effect(variant: str) -> str:
+        return _effect(chosen(tables["tests"], variant), "cnn")
 
-    floor = tables["noise"].iloc[0]
-    apart = "further apart than" if floor["difference"] > 0 else "closer than"
+    def gap(variant: str, metric: str = "top_5") -> str:
+        row = chosen(tables["tests"], variant).set_index(["body", "metric"]).loc["cnn", metric]
+        return f"{row['difference']:+.3f} ({row['low']:+.3f} to {row['high']:+.3f})"
+
+    noise = tables["noise"][tables["noise"]["distance"] == tables["noise"]["distance"].iloc[0]]
+    floor = noise.set_index("arm")
+    further = [
+        a for a in ARMS if floor.loc[a, "difference"] > 0 and floor.loc[a, "p"] < SIGNIFICANT
+    ]
+    than = {
+        0: "no further apart than two runs of either arm",
+        2: "further apart than two runs of either arm",
+    }
+    apart = (
+        than.get(len(further))
+        or f"further apart than two {further[0]} runs, but not than two of the other arm"
+    )
+    taus = _and([f"{1 - floor.loc[arm, 'within_arm']:.2f} for two {arm} runs" for arm in ARMS])
     drift = tables["drift"].set_index(["body", "arm", "measure"])["mean"].sort_index()
-    moved = drift["cnn", "intrinsic"]
+    moved = drift["cnn", ARMS[0]]
     return {
-        "How large is the gap?": f"Intrinsic CNNs match {gap('partition')}.",
+        "How large is the gap?": (
+            f"For CNNs, the loss changes top-5 precision by {gap('partition')}, and average"
+            f" precision by {gap('partition', 'average_precision')}."
+        ),
         "Is it more than retraining noise?": (
-            "Across seeds, the two arms' rankings are"
-            f" {apart if floor['p'] < SIGNIFICANT else 'no further apart than'} two runs of one"
-            f" arm (tau {1 - floor['across_arms']:.2f} against {1 - floor['within_arm']:.2f})."
-            f" On the second seed, intrinsic CNNs match {gap('reseeded')}."
+            f"Across seeds, the two arms rank words {apart}: tau is"
+            f" {1 - floor['across_arms'].iloc[0]:.2f}, against {taus}. On the second seed, the loss"
+            f" {effect('reseeded')}."
         ),
-        "Does the mask's drift cause it?": (
-            f"Under Partition's coalitions, an intrinsic CNN's generator changes its mind on"
-            f" {moved['drift']:.1%} of the words present, and drops {moved['kept_lost']:.1%} of"
-            f" those that it had kept. On the sample, intrinsic CNNs match {gap('sampled')}; with"
-            f" the mask frozen, {gap('frozen')}."
+        "Does the mask drift?": (
+            f"Under Partition's coalitions, an intrinsic generator changes its mind on"
+            f" {moved['drift']:.1%} of the words present. On the sample, the gap in top-5 precision"
+            f" is {gap('sampled')}, and {gap('frozen')} with the mask frozen. Then the loss"
+            f" {effect('frozen')}."
         ),
-        "Do Partition's ties cause it?": (
-            f"With converged Shapley values, they match {gap('converged')}."
+        "What if the values converge?": (
+            f"With Shapley values in place of Partition's, the gap in top-5 precision is"
+            f" {gap('converged')}, and the loss {effect('converged')}."
         ),
     }

@@ -12,9 +12,11 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import wordshap
+from wordshap.charts import style
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+style.VALIDATE = True
 
 
 def pytest_configure(config):
@@ -110,15 +112,20 @@ def chromium():
 
 @pytest.fixture
 def page(chromium):
-    """A fresh visitor, whose browser must ask nothing of any other host."""
+    """A fresh visitor, whose browser must log no problem and ask nothing of any other host."""
     context = chromium.new_context(viewport={"width": 1440, "height": 1100})
     elsewhere = []
     context.route(
-        re.compile(r"^https?://(?!127\.0\.0\.1)"),
+        re.compile(r"^https?://(?!127\.0\.0\.[12]:)"),
         lambda route: (elsewhere.append(route.request.url), route.abort()),
+    )
+    logged = []
+    context.on(
+        "console", lambda line: line.type in ("error", "warning") and logged.append(line.text)
     )
     yield context.new_page()
     context.close()
+    assert logged == []
     assert elsewhere == []
 
 

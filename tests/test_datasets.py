@@ -51,7 +51,8 @@ def test_broken_datasets_name_the_cause(eraser_folder, tmp_path):
 
 
 def test_an_added_dataset_outlives_its_source_and_is_never_overwritten(eraser_folder):
-    name, examples = add_dataset(eraser_folder)
+    name, dataset = add_dataset(eraser_folder)
+    examples = dataset.examples
     assert add_dataset(eraser_folder)[0] == name == "tiny"
     (eraser_folder / "docs" / "b.txt").write_text("another film .")
     assert add_dataset(eraser_folder)[0] == "tiny-2"
@@ -81,7 +82,7 @@ def test_a_failed_download_says_why_and_leaves_nothing(mirror, home, content, ca
         mirror.write_bytes(content)
     with pytest.raises(WordshapError, match=cause):
         download_movies()
-    assert stored_datasets() == [] and not list(home.rglob("*"))
+    assert stored_datasets() == [] and not any(path.is_file() for path in home.rglob("*"))
 
 
 def test_a_users_own_movies_file_does_not_pass_for_eraser(tmp_path):

@@ -1,6 +1,8 @@
 """Each family's real architecture and tokenizer class, tiny and random, against transformers."""
 
 import json
+import os
+import shutil
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ import truth
 
 import wordshap
 from wordshap import WordshapError, explain
-from wordshap.models import BERT_TINY, DISTILBERT_SST2, link_model, model_names
+from wordshap.models import BERT_TINY, DISTILBERT_SST2, link_model, model_folders, model_names
 
 TEXT = 'It isn\'t  "bad" (really).\nUnwatchable café 😍!'
 SIZE = {
@@ -148,3 +150,17 @@ def test_distilbert_agrees_with_its_pipeline():
     e = explain(TEXT, DISTILBERT_SST2, budget=32)
     (answer,) = tf.pipeline("text-classification", DISTILBERT_SST2)(TEXT)
     assert (e.target, e.output) == (answer["label"], pytest.approx(answer["score"], abs=1e-5))
+
+
+def test_weights_that_would_run_code_are_refused(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return (os.mkdir, (str(tmp_path / "ran"),))
+
+    folder = shutil.copytree(model_folders()["tweets-bert"], tmp_path / "theirs")
+    for name in ("card.json", "model.safetensors"):
+        (folder / name).unlink()
+    torch.save({"classifier.weight": Trap()}, folder / "pytorch_model.bin")
+    with pytest.raises(wordshap.WordshapError, match="theirs"):
+        wordshap.load_model(folder)
+    assert not (tmp_path / "ran").exists()

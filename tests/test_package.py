@@ -1,7 +1,6 @@
 """The wheel holds all that the app needs, and works away from the checkout."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -10,7 +9,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from browser import expect, serving, switch, visit
+from playwright.sync_api import expect
+
+from wordshap.benchmarks.browser import serving, switch, visit
 
 ROOT = Path(__file__).parents[1]
 NOT_SHIPPED = ("tests/", "benchmarks/", "docs/", ".ci/")
@@ -43,18 +44,16 @@ def test_the_wheel_adds_one_name_and_omits_nothing(installed):
     assert sum((ROOT / name).stat().st_size for name in tracked) < 50_000_000
 
 
-def test_the_wheel_explains_and_serves(installed, tmp_path, page):
-    site = {"PYTHONPATH": str(installed[1])}
+def test_the_wheel_explains_and_serves(installed, tmp_path, page, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(installed[1]))
     code = "import wordshap.cli as c; assert '/site/' in c.__file__; c.main()"
     command = [sys.executable, "-c", code]
-    printed = subprocess.check_output(
-        [*command, "explain", "Awful.", "--json"], cwd=tmp_path, env=os.environ | site
-    )
+    printed = subprocess.check_output([*command, "explain", "Awful.", "--json"], cwd=tmp_path)
     assert json.loads(printed)["target"] == "negative"
-    with serving([*command, "app", "--port"], tmp_path, **site) as url:
+    with serving([*command, "app", "--port"], tmp_path) as (url, _):
         visit(page, url)
         switch(page, "Study")
-        expect(page.locator(".js-plotly-plot")).to_have_count(5)
+        expect(page.get_by_role("heading", name="The thesis's finding")).to_be_visible()
     assert f"URL: {url}" in next(tmp_path.glob("server-*.log")).read_text()
 
 

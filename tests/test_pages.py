@@ -1,5 +1,6 @@
 """Each page in Chromium, against the API."""
 
+import json
 import re
 import shutil
 import sys
@@ -7,11 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from browser import (
+from playwright.sync_api import expect
+from scipy import stats
+
+import wordshap
+from wordshap.benchmarks.browser import (
+    APP,
     choose,
-    expect,
     heights,
     labels,
+    press,
     serving,
     settle,
     switch,
@@ -19,20 +25,17 @@ from browser import (
     type_text,
     visit,
 )
-from scipy import stats
-
-import wordshap
-from wordshap.study import shipped
-
-APP = [sys.executable, "-m", "wordshap.cli", "app", "--port"]
+from wordshap.study import aggregates, shipped, verdict
+from wordshap.study.findings import findings
+from wordshap.study.folder import open_study
 
 
 @pytest.fixture(scope="module")
 def url(chromium, tmp_path_factory):
     script = Path(wordshap.__file__).with_name("app.py")
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.port"]
-    with serving(command, tmp_path_factory.mktemp("server")) as address:
-        yield address
+    with serving(command, tmp_path_factory.mktemp("server")) as server:
+        yield server.url
 
 
 def test_explain_opens_on_an_example_and_follows_the_users_choices(page, url):
@@ -106,7 +109,7 @@ def test_a_long_sample_review_by_search_click_and_link(page, url, tmp_path):
     assert np.count_nonzero(heights(page, "Model-labelled", 1)) == sum(review.rationale[words])
 
     shown, link = heights(page, "probability", 1), page.url.removeprefix(url)
-    with serving(APP, tmp_path) as fresh:
+    with serving(APP, tmp_path) as (fresh, _):
         visit(page, fresh + link)
         np.testing.assert_allclose(heights(page, "probability", 1), shown, atol=1e-6)
 
@@ -114,7 +117,7 @@ def test_a_long_sample_review_by_search_click_and_link(page, url, tmp_path):
 def test_download_then_sort_filter_and_compare_real_reviews(
     page, tmp_path, mirror, movies_archive, test_reviews
 ):
-    with serving(APP, tmp_path) as url:
+    with serving(APP, tmp_path) as (url, _):
         visit(page, f"{url}/reviews?model=cnn-intrinsic")
         page.get_by_role("button", name="Download ERASER Movies").click()
         expect(page.get_by_text("Could not download")).to_be_visible()
@@ -135,22 +138,11 @@ def test_download_then_sort_filter_and_compare_real_reviews(
         page.keyboard.press("Escape")
         chosen = re.search(r"review=([\w.]+)", page.url)[1]
 
-        switch(page, "Compare")
-        choose(page, "On", "a review")
+        settle(page)
+        press(page, "Compare with its twin")
         assert f"review={chosen}" in page.url
         expect(page.get_by_text("Average precision")).to_have_count(2)
-        assert traces(page, "Human")
-
-
-def test_upload(page, tmp_path):
-    (tmp_path / "notes.csv").write_text("Text;Label\nA dull $5 *film*;Negative\n")
-    with serving(APP, tmp_path) as url:
-        visit(page, f"{url}/reviews")
-        page.get_by_role("button", name="Add data").click()
-        page.locator("input[type=file]").set_input_files(tmp_path / "notes.csv")
-        settle(page)
-        page.get_by_role("button", name="Add", exact=True).click()
-        expect(page.locator(".wordshap-text")).to_have_text("A dull $5 *film*")
+        assert traces(page, "Human") and "second=cnn-zero_intrinsic" in page.url
 
 
 def test_compare(page, url):
@@ -173,12 +165,112 @@ def test_compare(page, url):
     np.testing.assert_allclose(heights(page, "delete"), deleted.values, atol=1e-5)
 
 
-def test_study(page, url):
+def test_what_if_by_bar_word_button_keyboard_and_edit(page, url):
+    visit(page, url)
+    text, models = "not a good film", ["movies-bert", "tweets-bert"]
+    type_text(page, text)
+    choose(page, "Models", "tweets-bert")
+    page.keyboard.press("Escape")
+    answers = page.locator(".wordshap-changes")
+
+    def expect_without(*places):
+        for name in models:
+            chance = wordshap.what_if(text, name, remove=places)[0]
+            expect(answers.locator("div", has_text=name)).to_contain_text(f"→ {chance:.1%}")
+        settle(page)
+
+    page.locator(".bartext").first.click(force=True)
+    expect_without(0)
+    page.locator(".wordshap-text > span").nth(2).click()
+    expect_without(0, 2)
+    page.locator(".js-plotly-plot .point").first.click(force=True)
+    expect_without(2)
+    press(page, "Pick words")
+    choose(page, "Words to remove", "4. film")
+    expect_without(2, 3)
+    page.get_by_text("What if").click()
+    page.get_by_role("button", name=re.compile("Keep top")).click()
+    values = wordshap.explain(text).values
+    expect_without(*(i for i in range(4) if values[i] <= 0 or values[i] < sorted(values)[-2]))
+    press(page, "Put back")
+    expect(answers).to_have_count(0)
+
+    page.get_by_text("Edit", exact=True).click()
+    page.get_by_role("textbox", name="Edited text").fill("a very good film")
+    page.keyboard.press("Control+Enter")
+    expect(answers).to_contain_text("now predicts positive")
+    settle(page)
+    assert labels(page, 1) == ["not", "a", "very", "good", "film"]
+    after = wordshap.explain("a very good film", target="negative").values
+    np.testing.assert_allclose(heights(page, "after", 1), [0, *after], atol=1e-5)
+
+
+def test_exports_and_a_link_on_request(page, url):
+    visit(page, f"{url}?removal=delete")
+    text = "50% <i>fun</i> & more?"
+    type_text(page, text)
+    press(page, "Export")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSON").click()
+    stored = json.loads(download.value.path().read_bytes())
+    assert (stored["text"], stored["settings"]["removal"]) == (text, "delete")
+    press(page, "Make a link")
+    link = page.get_by_test_id("stCode").last.text_content()
+    assert "fun" in link and "fun" not in page.url
+    visit(page, link)
+    np.testing.assert_allclose(heights(page, "probability"), stored["values"], atol=1e-6)
+    assert "fun" not in page.url
+
+
+def test_study_from_its_answer_down_to_a_review(page, url):
     visit(page, f"{url}/study")
-    expect(page.get_by_text("learned from the human rationales")).to_be_visible()
+    tables = findings(open_study()).tables
+    expect(page.get_by_role("heading", name=verdict.answer(tables)[0])).to_be_in_viewport()
+    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
+    dots = traces(page, "significant") + traces(page, "not significant")
+    shown = {
+        key: x for dot in dots for key, x in zip(dot.get("customdata", ()), dot["x"], strict=True)
+    }
+    pairs = aggregates.pairs_behind(open_study(), aggregates.Aggregate("lstm", "top_5"))
+    assert shown["lstm top_5 partition all"] == pytest.approx(pairs["difference"].mean())
+
+    page.locator(".js-plotly-plot .subplot.x2y .trace").last.locator(".point").last.click(
+        force=True
+    )
+    expect(page.get_by_role("dialog").locator(".js-plotly-plot .point")).to_have_count(20)
+    choose(page, "Score", "Top-5 precision")
+    np.testing.assert_allclose(heights(page, "pairs", 1), pairs["intrinsic"])
+    page.get_by_role("button", name="Close").click()
+
+    for tab in ("Scores", "Rankings", "Hyperparameters", "Past the thesis", "Leaderboard"):
+        page.get_by_role("tab", name=tab).click()
+        settle(page)
+        assert page.locator(".js-plotly-plot").count() > 1
+    page.get_by_text("This model's reviews").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert download.value.path().read_text("utf-8-sig").startswith("id,method")
+
+    page.get_by_role("tab", name="Shipped models").click()
     page.get_by_text("correct", exact=True).click()
     settle(page)
     scores = shipped.model_scores("movies-bert-labels-only")
     expected = scores.loc[scores["correct"], ["top_1", "top_5", "top_10", "top_20"]].mean()
-    np.testing.assert_allclose(heights(page, "movies-bert-labels-only", 4), expected)
-    assert traces(page, "select everything", 3) and traces(page, "random words, as many", 3)
+    np.testing.assert_allclose(heights(page, "movies-bert-labels-only", 5), expected)
+
+
+def test_study_opens_an_unfinished_folder(page, url, tmp_path):
+    folder = shutil.copytree(open_study().folder, tmp_path / "mine")
+    shutil.rmtree(folder / "taus")
+    for path in sorted(folder.glob("pairs/*"))[3:]:
+        path.unlink()
+    visit(page, f"{url}/study")
+    press(page, "Open a folder")
+    page.get_by_role("textbox", name="A study's folder").fill(str(folder))
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("3 of 80 pairs are done")).to_be_visible()
+    page.keyboard.press("Escape")
+    for tab in ("Scores", "Hyperparameters", "Past the thesis", "Rankings"):
+        page.get_by_role("tab", name=tab).click()
+        settle(page)
+    expect(page.get_by_text("has not come this far")).to_be_visible()

@@ -2,6 +2,10 @@
 
 import shutil
 import stat
+import threading
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +14,7 @@ from safetensors.torch import load_file, save_file
 import wordshap
 from wordshap import explain
 from wordshap.explainers import cache
+from wordshap.explainers.threads import turn
 from wordshap.models import model_folders
 from wordshap.options import refined
 
@@ -102,3 +107,41 @@ def test_the_cache_is_bounded_private_and_survives_damage(home, monkeypatch):
     assert wordshap.explain("Fine.").words == ("Fine", ".")
     cache.write({b"key": b"value"})
     assert cache.read([b"key"]) == {b"key": b"value"}
+
+
+@pytest.mark.parametrize("method", ["partition", "kernel", "permutation"])
+def test_a_shap_run_held_up_by_its_model_blocks_no_other_and_changes_none(method):
+    waiting, go_on = threading.Event(), threading.Event()
+
+    def chances(texts):
+        return [(zlib.crc32(text.encode()) % 98 + 1) / 100 for text in texts]
+
+    def slow(texts):
+        if len(texts) > 2:
+            waiting.set()
+            assert go_on.wait(60)
+        return chances(texts)
+
+    run = partial(wordshap.explain, "a b c d e f g h i j k l", method=method, budget=80)
+    alone = run(chances).values
+    with ThreadPoolExecutor() as pool:
+        held = pool.submit(run, slow)
+        assert waiting.wait(60)
+        other = run(chances, seed=1)
+        assert not held.done()
+        go_on.set()
+    np.testing.assert_array_equal(held.result().values, alone)
+    np.testing.assert_array_equal(other.values, run(chances, seed=1).values)
+
+
+def test_large_jobs_wait_their_turn_and_small_ones_do_not():
+    def give_up(share, doing):
+        raise TimeoutError(doing)
+
+    with turn(30_000, None, give_up), turn(100, 100_000, give_up):
+        with turn(2_000, None, give_up):
+            pass
+        with pytest.raises(TimeoutError, match="Waiting"), turn(30_000, None, give_up):
+            pass
+    with turn(30_000, None, give_up):
+        pass

@@ -42,11 +42,13 @@ def read(path, **options):
     ],
     ids=["clean", "windows", "utf-16", "bom", "header case", "title", "label case"],
 )
+@pytest.mark.filterwarnings("ignore:.*a title above")
 def test_files_as_people_save_them(tmp_path, content):
     (tmp_path / "t.csv").write_bytes(content)
     assert read(tmp_path / "t.csv") == ROWS
 
 
+@pytest.mark.filterwarnings("ignore:.*a title above")
 def test_workbook_and_json_lines(tmp_path):
     book = openpyxl.Workbook()
     sheet = book.create_sheet()
@@ -96,7 +98,7 @@ def test_repeated_ids_stay_apart(tmp_path):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.binary(max_size=60) | st.text('a ,;"\n\r\t\0{}').map(str.encode),
-    st.sampled_from(["csv", "jsonl", "xlsx", "tgz"]),
+    st.sampled_from(["csv", "txt", "jsonl", "xlsx", "tgz"]),
 )
 def test_any_bytes_give_examples_or_a_plain_error(tmp_path, content, suffix):
     path = tmp_path / f"t.{suffix}"
@@ -106,7 +108,8 @@ def test_any_bytes_give_examples_or_a_plain_error(tmp_path, content, suffix):
     except WordshapError as error:
         assert path.name in str(error)
     else:
-        assert all(example.words for example in examples)
+        for example in examples:
+            assert example.words and all(0 <= a < b <= len(example.text) for a, b in example.spans)
 
 
 def test_the_real_tweets_and_sst2(real_data):

@@ -1,0 +1,109 @@
+"""Starts the app on loopback, and drives it as a user would. The page tests use this too."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Page, expect
+
+APP = [sys.executable, "-m", "wordshap.cli", "app", "--port"]
+VISITED = "127.0.0.2"
+"""A loopback address on which the app treats everyone as a visitor from elsewhere."""
+PATIENCE_MS = 300_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+@contextmanager
+def serving(command: Sequence[Any], folder: Path, host: str | None = None) -> Iterator[Server]:
+    """The server that ``command`` and a port start. It must log no traceback or warning."""
+    with socket.socket() as probe:
+        probe.bind((host or "127.0.0.1", 0))
+        address, port = probe.getsockname()
+    log, url = folder / f"server-{port}.log", f"http://{address}:{port}"
+    settings = {"WORDSHAP_HOME": str(folder / "home"), "STREAMLIT_SERVER_HEADLESS": "true"}
+    arguments = [*map(str, command), str(port), *(["--host", host] if host else [])]
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            arguments, cwd=folder, env=os.environ | settings, stdout=output, stderr=output
+        )
+    try:
+        while True:
+            assert server.poll() is None, log.read_text()
+            with suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health"):
+                break
+            time.sleep(0.03)
+        yield Server(url, server.pid)
+    finally:
+        server.kill()
+        server.wait()
+    assert not any(word in log.read_text() for word in ("Traceback", "Warning")), log.read_text()
+
+
+def settle(page: Page) -> None:
+    """Wait until the page has stayed idle for a moment."""
+    app, idle = page.get_by_test_id("stApp"), 0
+    while idle < 4:
+        page.wait_for_timeout(120)
+        idle += 1
+        if app.get_attribute("data-test-script-state") != "notRunning":
+            expect(app).to_have_attribute("data-test-script-state", "notRunning")
+            idle = 0
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def visit(page: Page, url: str) -> None:
+    page.goto(url)
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
+    settle(page)
+
+
+def switch(page: Page, name: str) -> None:
+    page.get_by_role("link", name=name, exact=True).click()
+    settle(page)
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def type_text(page: Page, text: str, wait: bool = True) -> None:
+    page.get_by_role("textbox", name="Text", exact=True).fill(text)
+    page.keyboard.press("Control+Enter")
+    if wait:
+        settle(page)
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    widgets = page.locator("[data-testid=stSelectbox], [data-testid=stMultiSelect]")
+    field = widgets.filter(has=page.get_by_text(label, exact=True)).first.get_by_role("combobox")
+    field.click()
+    field.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def traces(page: Page, name: str, chart: int = 0) -> Any:
+    """The traces called ``name``, as the browser's own Plotly holds them."""
+    figure = page.locator(".js-plotly-plot").nth(chart)
+    return figure.evaluate("(plot, name) => plot.data.filter(trace => trace.name === name)", name)
+
+
+def heights(page: Page, name: str, chart: int = 0) -> list[float]:
+    return [y for trace in traces(page, name, chart) for y in trace["y"]]
+
+
+def labels(page: Page, chart: int = 0) -> list[str]:
+    return page.locator(".js-plotly-plot").nth(chart).locator(".bartext").all_text_contents()

@@ -1,0 +1,191 @@
+"""Plain text, forms of rationale, chosen columns, label names, limits, and what is stored."""
+
+import gzip
+import io
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+from itertools import compress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wordshap
+from wordshap import WordshapError, load_dataset
+from wordshap.data import Choices, add_dataset, as_document, preview_table, stored_datasets
+from wordshap.data.rationales import Unreadable, read_rationale
+from wordshap.models import model_folders
+
+TEXT = "Slow, dull and long."
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '["dull", "LONG"]',
+        "[[6, 10], [15, 19]]",
+        "[(6, 10), (15, 19)]",
+        "6-10; 15-19",
+        '[[6.0, 10.0], ["15", "19"]]',
+        '[{"start": 6, "end": 10}, {"start": 15, "end": 19, "label": "x"}]',
+        "[0, 0, 1, 0, 1, 0]",
+        "[0 0 1 0 1 0]",
+        "0,0,1,0,1,0",
+        "[False, False, True, False, True, False]",
+    ],
+)
+def test_forms_of_a_rationale(cell):
+    document = as_document(TEXT)
+    assert list(compress(document.words, read_rationale(document, cell))) == ["dull", "long"]
+
+
+def test_flags_may_follow_white_space_and_may_mark_nothing():
+    document = as_document(TEXT)
+    assert list(compress(document.words, read_rationale(document, "1 0 0 0"))) == ["Slow", ","]
+    assert read_rationale(document, "[0, 0, 0, 0]") is read_rationale(document, "[]") is None
+
+
+@pytest.mark.parametrize(
+    ("rationale", "cause"),
+    [([0, 1, 1], "one 0 or 1 for each word"), ([[3, 99]], "outside the text"), ("fun", "not part")],
+)
+def test_a_rationale_that_does_not_fit_is_reported_with_its_row(tmp_path, rationale, cause):
+    (tmp_path / "t.jsonl").write_text("\n" + json.dumps({"text": TEXT, "rationale": rationale}))
+    with pytest.warns(UserWarning, match=f"{cause}.*row 2"):
+        assert load_dataset(tmp_path / "t.jsonl")[0].rationale is None
+
+
+@given(st.text('01 9,-:[](){}"start'))
+def test_any_cell_gives_a_flag_a_word_or_a_cause(cell):
+    try:
+        flags = read_rationale(as_document(TEXT), cell)
+    except Unreadable as cause:
+        assert str(cause)
+    else:
+        assert flags is None or (len(flags) == 6 and any(flags))
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20))))
+def test_covered_words_are_those_that_overlap_a_span(marks):
+    document = as_document(TEXT)
+    expected = [any(max(a, c) < min(b, d) for c, d in marks) for a, b in document.spans]
+    assert list(document.covered_by(marks)) == expected
+
+
+def test_plain_text_is_a_text_a_line(tmp_path):
+    lines = ['Well, "fine; I guess', "NA", "café"]
+    (tmp_path / "t.txt").write_bytes("\r\n\r\n".join(lines).encode("cp1252"))
+    assert [example.text for example in load_dataset(tmp_path / "t.txt")] == lines
+    lines = ["Hello", "Thanks, message, received", "Fine", "Good"]
+    (tmp_path / "t.txt").write_text("\n".join(lines))
+    assert [example.text for example in load_dataset(tmp_path / "t.txt")] == lines
+    (tmp_path / "t.txt").write_text("fine\t1\ndull\t0\n")
+    with pytest.raises(WordshapError, match="tabs in every row"):
+        load_dataset(tmp_path / "t.txt")
+
+
+def test_chosen_columns_and_label_names_are_stored_with_the_dataset(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("Tickets, May\n\nAsk;Mood;Why\nWell, it is, I think, slow;0;slow\nGood;1;\n")
+    table = preview_table(path)
+    assert (table.header, table.columns, len(table.rows)) == (["Ask", "Mood", "Why"], {}, 2)
+    name, dataset = add_dataset(path, choices=Choices("ask", "mood", "why", {"0": "negative"}))
+    assert dataset.notes == ["t.csv: left out as a title above the header: row 1."]
+    path.unlink()
+    with pytest.warns(UserWarning, match="title"):
+        first, second = load_dataset(name, labels={"1": "positive"})
+    assert (first.label, second.label, sum(first.rationale)) == ("negative", "positive", 1)
+
+
+def test_a_dataset_stored_by_version_0_1_opens_and_a_damaged_one_is_named(home):
+    folder = home / "datasets" / "v1" / "mine"
+    folder.mkdir(parents=True)
+    (folder / "t.csv").write_text("text,label\nfine,a\n")
+    assert load_dataset("mine")[0].label == "a"
+    for damage in (lambda: (folder / "t.csv").write_bytes(b"\0\1"), (folder / "t.csv").unlink):
+        damage()
+        with pytest.raises(WordshapError, match="dataset mine"):
+            load_dataset("mine")
+
+
+def test_eraser_documents_in_one_file(eraser_folder):
+    expected = load_dataset(eraser_folder)
+    records = [{"docid": p.name, "document": p.read_text()} for p in eraser_folder.glob("docs/*")]
+    (eraser_folder / "docs.jsonl").write_text("\n".join(map(json.dumps, records)))
+    shutil.rmtree(eraser_folder / "docs")
+    assert load_dataset(add_dataset(eraser_folder)[0]) == expected
+
+
+def limited(limit, size, *command):
+    """Run a command under a limit on its memory or on the files that it writes."""
+    code = (
+        "import resource, sys; from wordshap.cli import main; import wordshap.data;"
+        f"resource.setrlimit(resource.{limit}, ({size}, {size})); sys.exit(main(sys.argv[1:]))"
+    )
+    return subprocess.run(
+        [sys.executable, "-c", code, *map(str, command)], capture_output=True, text=True
+    )
+
+
+def test_what_is_too_large_is_refused_under_a_memory_cap(tmp_path, eraser_folder):
+    with (tmp_path / "large.csv").open("wb") as file:
+        file.truncate(100_000_001)
+    member = tarfile.TarInfo("x/docs/a.txt")
+    member.size = 2_000_000_000
+    (tmp_path / "bomb.tar.gz").write_bytes(gzip.compress(member.tobuf() + bytes(10_000)))
+    (tmp_path / "long.csv").write_text("text\n" + "a " * 30_001)
+    (eraser_folder / "docs" / "a.txt").write_text("a " * 30_001)
+    limits = {"large.csv": "100 MB", "bomb.tar.gz": "1 GB", "long.csv": "30,000", "tiny": "30,000"}
+    for name, limit in limits.items():
+        result = limited("RLIMIT_DATA", 100_000_000, "data", "add", tmp_path / name)
+        assert (
+            result.returncode == 1 and limit in result.stderr and "Traceback" not in result.stderr
+        )
+    assert stored_datasets() == []
+
+
+def test_a_full_disk_or_a_kill_while_storing_loses_nothing(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("text\nfine\n")
+    add_dataset(path)
+    path.write_text("text\n" + "another text\n" * 1000)
+    result = limited("RLIMIT_FSIZE", 2_000, "data", "add", path)
+    assert result.returncode == 1 and "Could not write" in result.stderr
+    die = "import os, pathlib, sys; pathlib.Path.replace = lambda *_: os.kill(os.getpid(), 9);"
+    add = "from wordshap.cli import main; main(sys.argv[1:])"
+    assert subprocess.run([sys.executable, "-c", die + add, "data", "add", path]).returncode == -9
+    assert stored_datasets() == ["t"] and [each.text for each in load_dataset("t")] == ["fine"]
+    assert add_dataset(path)[0] == "t-2"
+
+
+def test_a_model_that_a_kill_caught_while_it_was_replaced_comes_back(home):
+    shutil.copytree(model_folders()["cnn-intrinsic"], home / "models" / "mine")
+    code = (
+        "import os, pathlib, sys; from wordshap.storage import replacing\n"
+        "pathlib.Path.replace = lambda *_: os.kill(os.getpid(), 9)\n"
+        "with replacing(pathlib.Path(sys.argv[1])) as draft: draft.mkdir()"
+    )
+    assert subprocess.run([sys.executable, "-c", code, home / "models" / "mine"]).returncode == -9
+    assert wordshap.load_model("mine").labels == ("negative", "positive")
+
+
+@pytest.mark.parametrize("name", ["cnn-intrinsic", "movies-bert"])
+def test_a_model_with_any_file_damaged_is_named(home, name):
+    for number, file in enumerate(sorted(model_folders()[name].iterdir())):
+        folder = shutil.copytree(model_folders()[name], home / "models" / f"mine{number}")
+        (folder / file.name).write_bytes(file.read_bytes()[:40])
+        with pytest.raises(WordshapError, match=f"mine{number}"):
+            wordshap.load_model(f"mine{number}")
+
+
+def test_an_archive_writes_nothing(tmp_path, eraser_folder):
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        archive.add(eraser_folder, "tiny")
+        outside = tarfile.TarInfo("../../outside.txt")
+        outside.size = 1
+        archive.addfile(outside, io.BytesIO(b"x"))
+    before = set(tmp_path.rglob("*"))
+    assert len(load_dataset(tmp_path / "a.tar")) == 2 and set(tmp_path.rglob("*")) == before

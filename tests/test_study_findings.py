@@ -1,0 +1,108 @@
+"""The study's statistics and sentences, and the shipped results."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from wordshap.evaluation.plausibility import top
+from wordshap.models import ARMS, load_model
+from wordshap.study import aggregates, leaderboard, verdict
+from wordshap.study.findings import analyse, findings
+from wordshap.study.folder import open_study
+from wordshap.study.protocol import PRESETS
+from wordshap.study.statistics import holm, importance, paired, regression
+
+
+def test_a_paired_test_is_scipys():
+    first, second = np.random.default_rng(0).normal(size=(2, 12))
+    ours, theirs = (
+        paired(pd.Series([*first, np.nan]), pd.Series([*second, 1])),
+        stats.ttest_rel(first, second),
+    )
+    assert (ours["p"], ours["low"], ours["high"]) == pytest.approx(
+        (theirs.pvalue, *theirs.confidence_interval())
+    )
+    assert ours["effect_size"] == pytest.approx(theirs.statistic / 12**0.5) and ours["n"] == 12
+    assert np.isnan(paired(pd.Series([1.0, 2]), pd.Series([1.0, 2]))["p"])
+
+
+def test_holm_on_a_worked_example():
+    adjusted = holm(pd.Series([0.01, 0.04, np.nan, 0.03, 0.005]))
+    np.testing.assert_allclose(adjusted, [0.03, 0.06, np.nan, 0.06, 0.02])
+
+
+def test_a_regression_is_scipys_and_passes_over_what_did_not_vary():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"fixed": 3, "x": rng.normal(size=30)}).assign(twice=lambda t: 2 * t["x"])
+    outcome = table["x"] + rng.normal(size=30)
+    ours, theirs = (
+        regression(table, outcome).set_index("predictor"),
+        stats.linregress(table["x"], outcome),
+    )
+    expected = [theirs.slope, theirs.stderr, theirs.pvalue, theirs.rvalue**2]
+    assert ours.loc[
+        "x", ["coefficient", "standard_error", "p", "r_squared"]
+    ].tolist() == pytest.approx(expected)
+    assert ours.loc[["fixed", "twice"], "coefficient"].isna().all()
+    ranked = importance(table.assign(twice=rng.normal(size=30)), outcome).set_index("parameter")
+    assert ranked["importance"].idxmax() == "x" and "fixed" not in ranked.index
+
+
+@pytest.mark.parametrize(
+    ("gaps", "headline"),
+    [
+        ({("cnn", "top_5"): -1}, "replicates."),
+        ({("cnn", "top_5"): -1, ("lstm", "top_5"): -1}, "replicates in part."),
+        ({("cnn", "top_5"): -1, ("cnn", "accuracy"): -1}, "replicates in part."),
+        ({("cnn", "top_5"): 1}, "does not replicate."),
+        ({("cnn", "top_5"): -1, ("cnn", "top_1"): 1}, "does not replicate."),
+        ({("lstm", "top_5"): -1}, "does not replicate."),
+    ],
+)
+def test_the_answer_follows_the_tests(gaps, headline):
+    rows = [
+        (body, metric, gaps.get((body, metric), -1), 0.01 if (body, metric) in gaps else 0.06)
+        for body in aggregates.BODY_NAMES
+        for metric in ("accuracy", "top_1", "top_5")
+    ]
+    tests = pd.DataFrame(rows, columns=["body", "metric", "difference", "p_holm"])
+    searches = pd.DataFrame({"body": list(aggregates.BODY_NAMES), "pairs": 5, "finished": True})
+    tables = {"tests": tests.assign(variant="partition", subset="all"), "searches": searches}
+    assert verdict.answer(tables)[0] == f"The thesis's finding {headline}"
+
+
+def test_the_shipped_study_is_the_whole_standard_preset_and_its_findings_are_current():
+    study = open_study()
+    assert study.protocol == PRESETS["standard"]
+    stored, fresh = findings(study).tables, analyse(study).tables
+    assert stored["searches"]["finished"].all() and stored.keys() == fresh.keys()
+    assert stored["searches"]["pairs"].tolist() == [40, 20, 20]
+    for name, table in fresh.items():
+        pd.testing.assert_frame_equal(stored[name], table, check_dtype=False, atol=1e-9)
+
+
+def test_a_shipped_figure_leads_back_to_its_pairs_reviews_and_word_values(test_reviews):
+    study, figure = open_study(), aggregates.Aggregate("cnn", "top_20", "partition", "correct")
+    tests = findings(study).tables["tests"].set_index(list(figure._fields))
+    pairs = aggregates.pairs_behind(study, figure)
+    assert tests.loc[figure, "p"] == pytest.approx(
+        stats.ttest_rel(*(pairs[a] for a in ARMS)).pvalue
+    )
+
+    pair = pairs.iloc[0]
+    reviews = aggregates.reviews_behind(study, figure, pair["pair"]).set_index("id")
+    assert reviews["intrinsic"].mean() == pytest.approx(pair["intrinsic"])
+    for review in [each for each in test_reviews if each.id in reviews.dropna().index][:20]:
+        for arm, values in aggregates.word_values(study, "cnn", pair["pair"], review.id).items():
+            assert len(values) == min(pair["input_size"], len(review.words))
+            share = top(values, 20) @ review.rationale[: len(values)] / 20
+            assert share == pytest.approx(reviews.loc[review.id, arm], abs=0.03)
+
+
+def test_a_leaderboard_entry_comes_out_again(test_reviews):
+    (review,), model = leaderboard.drawn(test_reviews, 1), load_model("movies-bert")
+    stored = leaderboard.entries("movies-bert").set_index(["id", "method"])
+    for method in ("integrated-gradients", "random", "human"):
+        expected = stored.loc[review.id, method].dropna().to_dict()
+        assert leaderboard.entry(model, method, review, 0) == pytest.approx(expected, abs=0.02)
