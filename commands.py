@@ -95,7 +95,7 @@ def explain(arguments: Namespace) -> None:
 
 def survey(arguments: Namespace) -> None:
     from .charts.terminal_reports import show_survey
-    from .evaluation import Survey
+    from .evaluation import survey
     from .models import load_model
 
     for path in arguments.out:
@@ -104,7 +104,7 @@ def survey(arguments: Namespace) -> None:
     with terminal_progress() as progress:
         model = load_model(arguments.model, progress)
         _notes(model, examples)
-        result = Survey(examples, model, **_options(arguments)).run(progress)
+        result = survey(examples, model, progress, **_options(arguments))
     _export(result, arguments.out)
     if arguments.json:
         print(json.dumps(result.to_dict()))

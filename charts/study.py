@@ -10,6 +10,7 @@ from ..models import ARMS
 from ..study.aggregates import BODY_NAMES, METRICS, VARIANTS, Aggregate
 from ..study.leaderboard import BASELINES, MEASURES
 from ..study.statistics import SIGNIFICANT
+from ..study.verdict import of_one
 from . import style
 from .dots import Dots, dot_plot
 
@@ -64,7 +65,7 @@ def differences(tests: pd.DataFrame) -> go.Figure:
 
 def variants(tests: pd.DataFrame, body: str, metrics: Sequence[str]) -> go.Figure:
     """One architecture's differences under each way of explaining."""
-    own = tests[(tests["body"] == body) & (tests["subset"] == "all")]
+    own = of_one(tests[tests["subset"] == "all"], body)
     ways = list(own["variant"].unique())
     panels = {
         METRICS[metric]: _gaps(rows, [ways.index(way) for way in rows["variant"]])
@@ -101,6 +102,15 @@ def _joined(name: str, series: Sequence[Dots]) -> Dots:
     return Dots(
         name, rows, np.concatenate([dots.means for dots in series]), symbol=series[0].symbol
     )
+
+
+def outcomes(searches: pd.DataFrame) -> go.Figure:
+    names = ["trials", "pruned", "excluded", "eligible", "pairs"]
+    panels = {
+        name: [Dots("count", range(len(names)), own[names].iloc[0], colour=OURS)]
+        for name, own in _by_body(searches)
+    }
+    return dot_plot(names, panels, lines={"": 0})
 
 
 def percentiles(ranks: pd.DataFrame) -> go.Figure:
@@ -159,20 +169,15 @@ def hyperparameters(table: pd.DataFrame) -> go.Figure:
 
 
 def regressions(table: pd.DataFrame) -> go.Figure:
-    """t-values put all predictors on one scale. The thesis's come from its p-values."""
-    from scipy.special import ndtri
-
-    table = table[table["predictor"] != "intercept"].astype({"t": float, "thesis_p": float})
+    """t-values put all predictors on one scale."""
+    table = table[table["predictor"] != "intercept"]
     names = list(table["predictor"].unique())
     panels = {}
     for name, own in _by_body(table):
         rows = range(len(own))
-        theirs = -ndtri(own["thesis_p"].clip(lower=0.0005) / 2) * np.sign(
-            own["thesis_coefficient"].astype(float)
-        )
         panels[f"{name}, n = {own['n'].max()}"] = [
             Dots("ours", rows, own["t"], colour=OURS),
-            Dots("the thesis", rows, theirs, symbol="x-thin"),
+            Dots("the thesis", rows, own["thesis_t"], symbol="x-thin"),
         ]
     return dot_plot(names, panels, "t-value", {"-2": -2, "2": 2})
 

@@ -2,10 +2,12 @@
 
 import html
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import plotly.graph_objects as go
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 # Okabe and Ito's palette stays distinct under every common colour blindness. Blue is always for
 # the named class and orange against it; direction, signs or underlines say the same without colour.
@@ -57,9 +59,11 @@ def key(target: str) -> str:
     )
 
 
-def figure(traces: list[dict[str, Any]], layout: dict[str, Any]) -> go.Figure:
+def figure(traces: list[dict[str, Any]], layout: dict[str, Any]) -> "go.Figure":
     """Plotly's check of every property takes longer than all else in a rerun, so tests make it."""
-    return go.Figure(traces, layout, _validate=VALIDATE)
+    from plotly.graph_objects import Figure  # the terminal needs these colours, and no Plotly
+
+    return Figure(traces, layout, _validate=VALIDATE)
 
 
 def layout(height: int, title: str = "", subtitle: str = "", **more: Any) -> dict[str, Any]:

@@ -10,11 +10,10 @@ from .datasets import (
     stored_datasets,
 )
 from .decoding import read_text
-from .document import Document, Example, as_document
+from .document import Dataset, Document, Example, as_document
 from .headers import Choices
 from .library import add_dataset, describe_dataset, find_example
 from .sample import read_sample
-from .tables import Dataset
 from .words import Span, clause_ranges, eraser_form
 
 __all__ = [

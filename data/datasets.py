@@ -1,20 +1,24 @@
 """Loads a dataset by path or by name."""
 
 import json
+import os
+import tarfile
 import warnings
+import zipfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from ..errors import WordshapError
 from ..paths import datasets_dir, typed_path
-from .document import Example
+from .document import Dataset, Example
 from .eraser import SPLITS, read_eraser
 from .headers import Choices, Layout, preview
 from .sample import read_sample
 from .table_files import SUFFIXES
-from .tables import Dataset, read_table, split_name
+from .tables import read_table, split_name
 
 SAMPLE, MOVIES = "sample", "movies"
 MAX_FILE_BYTES = 100_000_000
@@ -65,11 +69,16 @@ def read_dataset(
 def _read(path: Path, split: str | None, choices: Choices) -> Dataset:
     try:
         if not (files := table_files(path)):
-            return Dataset(read_eraser(path, split), [])
+            return read_eraser(path, split)
         tables = [read_table(_within_limit(file), choices, name) for file, name in files]
     except OSError as error:
         raise WordshapError(f"Could not read {path.name}: {error.strerror}.") from error
-    return Dataset([e for t in tables for e in t.examples], [n for t in tables for n in t.notes])
+    notes = [note for table in tables for note in table.notes]
+    others = sorted(set(_table_paths(path)) - {file for file, _ in files}) if path.is_dir() else []
+    notes += [
+        f"{file.name} is left out: its name is not train, val or test." for file in others[:5]
+    ]
+    return Dataset([example for table in tables for example in table.examples], notes)
 
 
 def _read_stored(name: str, split: str | None, choices: Choices) -> Dataset:
@@ -99,24 +108,27 @@ def relabelled(examples: Sequence[Example], labels: Mapping[str, str]) -> list[E
     ]
 
 
-def preview_table(source: str | Path) -> Layout | None:
+def preview_table(source: str | Path, header: bool = True) -> Layout | None:
     """A table's header, rows and likely columns. None for a dataset in ERASER's layout."""
     files = table_files(locate(source))
-    return preview(_within_limit(files[0][0])) if files else None
+    return preview(_within_limit(files[0][0]), header) if files else None
 
 
 def _distinct(examples: list[Example]) -> Iterator[Example]:
     """A repeated id, within a table or across a folder's, is told apart by a number."""
     seen: Counter[str] = Counter()
+    taken = {example.id for example in examples}
     for example in examples:
         seen[example.id] += 1
-        times = seen[example.id]
-        yield example if times == 1 else replace(example, id=f"{example.id} ({times})")
+        id = example.id
+        while seen[example.id] > 1 and (id := f"{example.id} ({seen[example.id]})") in taken:
+            seen[example.id] += 1
+        yield example if id == example.id else replace(example, id=id)
 
 
 def locate(source: str | Path) -> Path:
     path = typed_path(source)
-    if path.exists() and str(source).strip():
+    if os.path.exists(path) and str(source).strip():  # noqa: PTH110 (pathlib raises on a long name)
         return path
     if source == MOVIES:
         raise WordshapError("ERASER Movies is not here yet: run `wordshap data download`.")
@@ -132,14 +144,31 @@ def table_files(path: Path) -> list[tuple[Path, str | None]]:
         return [(path, None)]
     if (path / "docs").is_dir() or (path / "docs.jsonl").exists():
         return []
-    files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
-    return [(file, name) for file in files if (name := split_name(file.stem)) in SPLITS]
+    return [
+        (file, name) for file in _table_paths(path) if (name := split_name(file.stem)) in SPLITS
+    ]
+
+
+def _table_paths(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES)
 
 
 def _within_limit(path: Path) -> Path:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise WordshapError(f"{path.name} is larger than the limit of 100 MB.")
     return path
+
+
+def unpacked_bytes(path: Path, most: int) -> int:
+    """What a file unpacks to, counted up to ``most``. Damage is left for its reader to report."""
+    size = 0
+    with suppress(Exception), zipfile.ZipFile(path) as book:
+        size = sum(member.file_size for member in book.infolist())
+    with suppress(Exception), tarfile.open(path) as archive:
+        for member in archive:
+            if (size := size + member.size + tarfile.BLOCKSIZE) > most:
+                break
+    return max(size, path.stat().st_size)
 
 
 def stored_folder(name: str) -> Path:

@@ -9,9 +9,12 @@ from ..errors import WordshapError
 from .document import MAX_CHARACTERS
 
 
-def decode(content: bytes) -> str:
+def decode(content: bytes, name: str) -> str:
     """UTF-8 or UTF-16 by a byte-order mark; else UTF-8 if it is valid; else Windows-1252."""
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    decoded = UnicodeDammit(content or b" ", user_encodings=["utf-8", "windows-1252"])
+    if not str(decoded.original_encoding).startswith(("utf", "windows-1252")):
+        raise WordshapError(f"{name} is in an unknown or mixed encoding: save it as UTF-8.")
+    return str(decoded.unicode_markup)[: len(content)]
 
 
 def read_text(path: Path) -> str:
@@ -24,4 +27,4 @@ def read_text(path: Path) -> str:
         raise WordshapError(f"Could not read {path}: {error.strerror}.") from error
     if len(content) > most:
         raise WordshapError(f"{path.name} is longer than {MAX_CHARACTERS:,} characters, the limit.")
-    return decode(content)
+    return decode(content, path.name)

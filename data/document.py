@@ -53,6 +53,13 @@ class Example(Document):
     evidences: tuple[Span, ...] = field(default=(), repr=False)
 
 
+@dataclass(frozen=True)
+class Dataset:
+    examples: list[Example]
+    notes: list[str]
+    """What was left out and why, for the user to see."""
+
+
 def as_document(text: str | Document) -> Document:
     """Split a string into words and sentences, refusing one that is blank or too long."""
     if isinstance(text, Document):

@@ -2,25 +2,28 @@
 
 import io
 import json
+import lzma
 import re
 import tarfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..errors import WordshapError
 from .decoding import decode
-from .document import MAX_WORDS, Example
+from .document import MAX_WORDS, Dataset, Document, Example
 from .words import Span
 
 SPLITS = ("train", "val", "test")
 MAX_UNPACKED_BYTES = 1_000_000_000
+_SPARE_WORDS = 5_000_000
 _LABELS = {"neg": "negative", "pos": "positive"}
 _TOKEN = re.compile(r"\S+")
 
 
-def read_eraser(path: Path, split: str | None = None) -> list[Example]:
+def read_eraser(path: Path, split: str | None = None) -> Dataset:
     """The examples of one split, or of all, with the dataset's own tokens and lines."""
     files = _folder_files(path) if path.is_dir() else _archive_files(path)
     _unpack_documents(files, path)
@@ -31,21 +34,26 @@ def read_eraser(path: Path, split: str | None = None) -> list[Example]:
         )
     if split is not None and split not in present:
         raise WordshapError(f"{path.name} has no {split!r} split, only {', '.join(present)}.")
-    examples = []
+    examples, queries = [], set()
+    document = cache(partial(_document, files))
+    room = _SPARE_WORDS + sum(map(len, files.values()))  # examples may share a document
     for name in [split] if split else present:
-        for number, line in enumerate(
-            io.StringIO(decode(files[f"{name}.jsonl"]), newline=None), start=1
-        ):
+        lines = io.StringIO(decode(files[f"{name}.jsonl"], path.name), newline=None)
+        for number, line in enumerate(lines, start=1):
             if not line.strip():
                 continue
             try:
-                examples.append(_example(json.loads(line), files, name))
+                examples.append(_example(record := json.loads(line), document, name))
+                queries.add(str(record.get("query")))
+                if (room := room - len(examples[-1].spans)) < 0:
+                    raise ValueError("the examples hold more words than the files hold bytes")
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
                 cause = f"the field {error} is missing" if isinstance(error, KeyError) else error
                 raise WordshapError(f"{path.name}, {name}.jsonl line {number}: {cause}.") from error
     if not examples:
         raise WordshapError(f"{path.name} has no examples in {split or 'any split'}.")
-    return examples
+    note = f"{path.name}: each example's query is left out, and models read the document alone."
+    return Dataset(examples, [note] * (len(queries) > 1))
 
 
 def _key(path: PurePosixPath | Path) -> str | None:
@@ -91,7 +99,7 @@ def _archive_files(path: Path) -> dict[str, bytes]:
                 key = _key(PurePosixPath(member.name))
                 if key and member.isfile() and (content := archive.extractfile(member)):
                     _add(files, key, content.read(), path)
-    except (tarfile.TarError, EOFError, OSError, zlib.error) as error:
+    except (tarfile.TarError, EOFError, OSError, zlib.error, lzma.LZMAError) as error:
         raise WordshapError(
             f"{path.name} is damaged, or is not a tar archive. A table's name must end in .csv,"
             " .tsv, .txt, .xlsx or .jsonl."
@@ -101,7 +109,7 @@ def _archive_files(path: Path) -> dict[str, bytes]:
 
 def _unpack_documents(files: dict[str, bytes], source: Path) -> None:
     """Some of ERASER's datasets keep their documents in one docs.jsonl, not in a folder."""
-    lines = io.StringIO(decode(files.pop("docs.jsonl", b"\n")), newline=None)
+    lines = io.StringIO(decode(files.pop("docs.jsonl", b""), source.name), newline=None)
     for number, line in enumerate(lines, start=1):
         try:
             if line.strip():
@@ -113,20 +121,26 @@ def _unpack_documents(files: dict[str, bytes], source: Path) -> None:
             ) from error
 
 
-def _example(record: dict[str, Any], files: Mapping[str, bytes], split: str) -> Example:
-    evidences = [evidence for group in record.get("evidences") or [] for evidence in group]
-    named = set(record.get("docids") or []) | {evidence["docid"] for evidence in evidences}
-    if len(named) > 1:
-        raise ValueError("it refers to several documents, and only one an example is supported")
-    docid = named.pop() if named else record["annotation_id"]
+def _document(files: Mapping[str, bytes], docid: str) -> Document:
     if f"docs/{docid}" not in files:
         raise ValueError(f"docs/{docid} is missing")
-    text = decode(files[f"docs/{docid}"])
+    text = decode(files[f"docs/{docid}"], f"docs/{docid}")
     if len(text.split(maxsplit=MAX_WORDS)) > MAX_WORDS:
         raise ValueError(f"docs/{docid} is longer than the limit of {MAX_WORDS:,} words")
     spans, sentences = _tokens_and_lines(text)
     if not spans:
         raise ValueError(f"docs/{docid} is empty")
+    return Document(text, tuple(spans), tuple(sentences))
+
+
+def _example(record: dict[str, Any], documents: Callable[[str], Document], split: str) -> Example:
+    evidences = [evidence for group in record.get("evidences") or [] for evidence in group]
+    named = set(record.get("docids") or []) | {evidence["docid"] for evidence in evidences}
+    if len(named) > 1:
+        raise ValueError("it refers to several documents, and only one an example is supported")
+    docid = named.pop() if named else record["annotation_id"]
+    document = documents(docid)
+    spans = document.spans
     rationale = [False] * len(spans)
     for evidence in evidences:
         start, stop = evidence["start_token"], evidence["end_token"]
@@ -135,9 +149,9 @@ def _example(record: dict[str, Any], files: Mapping[str, bytes], split: str) -> 
         rationale[start:stop] = [True] * (stop - start)
     label = str(record["classification"])
     return Example(
-        text,
-        tuple(spans),
-        tuple(sentences),
+        document.text,
+        spans,
+        document.sentences,
         id=str(record["annotation_id"]),
         label=_LABELS.get(label.lower(), label),
         rationale=tuple(rationale) if any(rationale) else None,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import WordshapError
@@ -37,6 +37,8 @@ class Layout:
     rows: list[Row]
     above: list[int]
     """The numbers of the rows above the header."""
+    other_sheets: int = 0
+    """How many more of the workbook's sheets hold texts."""
 
 
 class _NoTextColumn(WordshapError):
@@ -48,14 +50,20 @@ def layout(path: Path, choices: Choices) -> Layout:
     names = _NAMES | {
         role: (_plain(name),) if name else () for role, name in wanted.items() if name is not None
     }
+    may_be_prose = path.suffix.lower() == ".txt" and not choices.text_column
     try:
         found = _by_names(path, names)
     except _NoTextColumn:
-        if path.suffix.lower() != ".txt" or choices.text_column:
+        if re.fullmatch(r"column_\d+", names["text"][0] if names["text"] else ""):
+            found = _headless(path, names)
+        elif may_be_prose:
+            found = _lines(path)
+        else:
             raise
+    if may_be_prose and _is_prose(found):
         found = _lines(path)
-    if path.suffix.lower() == ".txt" and not choices.text_column and _is_prose(found):
-        found = _lines(path)
+    if "text" not in found.columns:
+        raise WordshapError(f"{path.name} has no text column {choices.text_column!r}.")
     for role, name in wanted.items():
         if name and role not in found.columns:
             raise WordshapError(f"{path.name} has no column {name!r}.")
@@ -66,8 +74,10 @@ def layout(path: Path, choices: Choices) -> Layout:
     return found
 
 
-def preview(path: Path) -> Layout:
+def preview(path: Path, header: bool = True) -> Layout:
     """The table as it would be read; without a known text column, as it seems to be laid out."""
+    if not header:
+        return _headless(path, _NAMES)
     try:
         return layout(path, Choices())
     except _NoTextColumn:
@@ -75,6 +85,13 @@ def preview(path: Path) -> Layout:
             raise
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows[:HEADER_SEARCH_ROWS]]
     return _below(rows, filled.index(max(filled)), _NAMES)
+
+
+def _headless(path: Path, names: dict[str, tuple[str, ...]]) -> Layout:
+    """A table without a header has the columns "column 1", "column 2" and so on."""
+    rows = likeliest_reading(path)
+    width = max((len(cells) for _, cells in rows[:HEADER_SEARCH_ROWS]), default=1)
+    return _below([(0, [f"column {place + 1}" for place in range(width)]), *rows], 0, names)
 
 
 def _plain(name: str) -> str:
@@ -97,26 +114,41 @@ def _by_names(path: Path, names: dict[str, tuple[str, ...]]) -> Layout:
     def is_header(cells: list[str]) -> bool:
         return any(_plain(cell) in names["text"] for cell in cells)
 
-    found = [
-        _below(rows, index, names)
-        for rows in readings(path, is_header)
-        for index, (_, cells) in enumerate(rows[:HEADER_SEARCH_ROWS])
-        if is_header(cells)
-    ]
-    if not found:
-        if names["text"] != _NAMES["text"]:
-            raise WordshapError(f"{path.name} has no text column {''.join(names['text'])!r}.")
+    sheets = []
+    for rows in readings(path, is_header):
+        found, widest = [], 1
+        for index, (_, cells) in enumerate(rows[:HEADER_SEARCH_ROWS]):
+            filled = sum(bool(cell.strip()) for cell in cells)
+            if is_header(cells):
+                table = _below(rows, index, names)
+                # Below a row as full as itself, a lone "comment" is a cell, not a column's name.
+                if (
+                    len(table.columns) > 1
+                    or filled > widest
+                    or widest == 1
+                    or _plain(cells[table.columns["text"]]) == "text"
+                ):
+                    found.append(table)
+            widest = max(widest, filled)
+        sheets += [max(found, key=_fit)] if found else []
+    if not sheets:
+        asked = f" {''.join(names['text'])!r}" * (names["text"] != _NAMES["text"])
         raise _NoTextColumn(
-            f"{path.name} has no text column. Choose one, or give the file a header row with one of"
-            f" these names: {', '.join(names['text'])}."
+            f"{path.name} has no text column{asked}. Choose one, or give the file a header row with"
+            f" one of these names: {', '.join(_NAMES['text'])}."
         )
-    return max(found, key=lambda each: (len(each.columns), len(each.header)))
+    return replace(max(sheets, key=lambda table: len(table.columns)), other_sheets=len(sheets) - 1)
+
+
+def _fit(table: Layout) -> tuple[int, int]:
+    return len(table.columns), len(table.header)
 
 
 def _is_prose(table: Layout) -> bool:
-    """Whether the header is only a sentence with such a word as "message" between commas."""
+    """Whether the header is only a line of text that holds such a word as "message"."""
     fitting = sum(len(cells) == len(table.header) for _, cells in table.rows)
-    return len(table.columns) == 1 and fitting < len(table.rows) / 2
+    among_others = len(table.header) == 1 and table.above and _plain(table.header[0]) != "text"
+    return len(table.columns) == 1 and (bool(among_others) or fitting < len(table.rows) / 2)
 
 
 def _lines(path: Path) -> Layout:

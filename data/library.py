@@ -22,10 +22,9 @@ from .datasets import (
     stored_folder,
     table_files,
 )
-from .document import Example
+from .document import Dataset, Example
 from .eraser import eraser_files
 from .headers import Choices
-from .tables import Dataset
 
 
 def describe_dataset(name: str) -> str:

@@ -8,6 +8,8 @@ from .document import MAX_CHARACTERS, Document
 from .words import Span
 
 _FLAGS = re.compile(r"[01](?:[\s,;]+[01])*+")
+_MISSING = ("na", "n/a", "nan", "null", "none")
+_MOST_TRIES = 200
 _RANGE = re.compile(r"(\d{1,9})\s*[-:–]\s*(\d{1,9})")
 
 
@@ -21,17 +23,41 @@ def read_rationale(document: Document, cell: str) -> tuple[bool, ...] | None:
         return None
     if len(cell) > MAX_CHARACTERS:
         raise Unreadable("is longer than any text")
-    quoted = _quoted(document, cell)
-    marked = document.covered_by([quoted] if quoted else _spans(document, _listed(cell)))
+    found, whole = _quoted(document, cell)
+    if found and whole:
+        spans = [found]
+    elif cell.casefold() in _MISSING:
+        spans = []
+    else:
+        try:
+            spans = _spans(document, _listed(cell))
+        except Unreadable:
+            if not found:
+                raise
+            spans = [found]  # selections do cut words
+    marked = document.covered_by(spans)
     return marked if any(marked) else None
 
 
-def _quoted(document: Document, quote: str) -> Span | None:
-    words = r"\s+".join(map(re.escape, quote.split()))
-    # Whole words first, so that "love" is not found in "glove"; but selections do cut words.
-    patterns = (rf"(?<!\w){words}(?!\w)", words)
-    found = next(filter(None, (re.search(p, document.text, re.IGNORECASE) for p in patterns)), None)
-    return found.span() if found else None
+def _quoted(document: Document, quote: str) -> tuple[Span | None, bool]:
+    """Where the quote stands, in any letter case and spacing, and whether as whole words.
+
+    Whole words go first, so that "love" is not found in "glove".
+    """
+    text, sought = _folded(document.text), _folded(quote)
+    places = [match.start() for match in re.finditer(r"\S|\s+", document.text)]
+    first = at = text.find(sought)
+    for _ in range(_MOST_TRIES):
+        if at < 0 or not re.search(r"\w", text[max(at - 1, 0) : at] + text[at + len(sought) :][:1]):
+            break
+        at = text.find(sought, at + 1)
+    start = first if at < 0 else at
+    return (None if start < 0 else (places[start], places[start + len(sought) - 1] + 1)), at >= 0
+
+
+def _folded(text: str) -> str:
+    """One character for each of the text's, and one for each run of white space."""
+    return re.sub(r"\s+", " ", text).replace("İ", "i").lower().replace("ς", "σ")
 
 
 def _listed(cell: str) -> list[Any]:
@@ -45,7 +71,9 @@ def _listed(cell: str) -> list[Any]:
         items = None
     if not isinstance(items, list | tuple | dict):
         raise Unreadable("is not part of the text")
-    return [_whole_numbers(item) for item in ([items] if isinstance(items, dict) else items)]
+    items = [items] if isinstance(items, dict) else list(items)
+    # A lone number in quotes is a quote.
+    return items if len(items) == 1 and isinstance(items[0], str) else _whole_numbers(items)
 
 
 def _whole_numbers(item: Any) -> Any:
@@ -66,12 +94,14 @@ def _spans(document: Document, items: list[Any]) -> list[Span]:
         raise Unreadable("does not have one 0 or 1 for each word")
     if len(items) == 2 and all(isinstance(item, int) for item in items):
         items = [items]
+    if sum(isinstance(item, str) for item in items) > _MOST_TRIES:
+        raise Unreadable(f"has more than {_MOST_TRIES} quotes")
     return [_span(document, item) for item in items]
 
 
 def _span(document: Document, item: Any) -> Span:
     match item:
-        case str() if item.strip() and (span := _quoted(document, item.strip())):
+        case str() if item.strip() and (span := _quoted(document, item.strip())[0]):
             return span
         case [int(start), int(end), *_]:
             if 0 <= start <= end <= len(document.text):

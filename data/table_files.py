@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -28,9 +29,9 @@ def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[lis
     if suffix == ".xlsx":
         tables = _sheets(path)
     elif suffix == ".jsonl":
-        tables = iter([_json_lines(decode(path.read_bytes()), path.name)])
+        tables = iter([_json_lines(decode(path.read_bytes(), path.name), path.name)])
     else:
-        tables = _separated(decode(path.read_bytes()), path.name, is_header)
+        tables = _separated(decode(path.read_bytes(), path.name), path.name, is_header)
     for rows in tables:
         yield [(number, cells) for number, cells in rows if any(cell.strip() for cell in cells)]
 
@@ -39,7 +40,7 @@ def likeliest_reading(path: Path) -> list[Row]:
     """The table when no header is known: by the separator that gives most rows one width."""
     header: list[str] = []
     if path.suffix.lower() not in (".xlsx", ".jsonl"):
-        start = decode(path.read_bytes())[:_SNIFFED].splitlines()
+        start = decode(path.read_bytes(), path.name)[:_SNIFFED].splitlines()
         agreeing = 0
         for separator in _SEPARATORS:
             rows = list(filter(any, csv.reader(start, delimiter=separator, skipinitialspace=True)))
@@ -52,7 +53,7 @@ def likeliest_reading(path: Path) -> list[Row]:
 
 def plain_lines(path: Path) -> list[Row]:
     """Each line that is not empty, as a row of one cell."""
-    lines = enumerate(io.StringIO(decode(path.read_bytes()), newline=None), start=1)
+    lines = enumerate(io.StringIO(decode(path.read_bytes(), path.name), newline=None), start=1)
     return [(number, [line.strip()]) for number, line in lines if line.strip()]
 
 
@@ -70,7 +71,10 @@ def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
     ]
     if not headers:
         return
-    _, above, separator = max(headers, key=lambda header: header[:2])
+    width, above, separator = max(headers, key=lambda header: header[:2])
+    if width == 1:  # one column has no separator, unless its rows all look as if they had more
+        commas = {line.count(",") for line in lines[1 - above :] if line.strip()}
+        separator = "," if len(commas) == 1 and name.lower().endswith(".csv") else "\x1f"
     lines_below = [line for line in lines[-above:] if line.strip()]
     try:
         rows = _rows(lines, -above, name, separator, csv.QUOTE_MINIMAL)
@@ -115,26 +119,41 @@ def _json_lines(text: str, name: str) -> list[Row]:
         except (ValueError, AttributeError, RecursionError) as error:
             raise WordshapError(f"{name}, line {number} is not a JSON object.") from error
     keys = list(dict.fromkeys(key for _, record in records for key in record))
+    _check_cells(len(records) * len(keys), len(text), name)
     return [(0, keys)] + [(n, [_cell(record.get(key)) for key in keys]) for n, record in records]
 
 
 def _sheets(path: Path) -> Iterator[list[Row]]:
     import openpyxl
+    from openpyxl.utils.escape import unescape
 
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            if (
+                size := sum(member.file_size for member in archive.infolist())
+            ) > MAX_UNPACKED_BYTES:
                 raise WordshapError(f"{path.name} unpacks to more than the limit of 1 GB.")
         book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some writers record a wrong size
-            rows = enumerate(sheet.iter_rows(values_only=True), start=1)
-            yield [(number, [_cell(value) for value in row]) for number, row in rows]
+            rows, cells = [], 0
+            for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+                _check_cells(cells := cells + len(row) + 1, size, path.name)
+                rows.append((number, [unescape(_cell(value)) for value in row]))
+            yield rows
     except WordshapError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise WordshapError(f"{path.name} is damaged, or is not an xlsx workbook.") from error
 
 
+def _check_cells(cells: int, size: int, name: str) -> None:
+    """A small file can describe a vast table of empty cells."""
+    if cells > 2_000_000 + size:
+        raise WordshapError(f"{name} has far more empty cells than filled: remove unused columns.")
+
+
 def _cell(value: object) -> str:
-    return "" if value is None else str(value)
+    if value is None or value != value:  # pandas writes a missing value as NaN
+        return ""
+    return re.sub("[\ud800-\udfff]", "\ufffd", str(value))  # JSON can hold half an emoji

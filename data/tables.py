@@ -3,22 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import WordshapError
-from .document import Example, as_document
+from .document import Dataset, Example, as_document
 from .headers import Choices, layout
 from .rationales import Unreadable, read_rationale
 
 _SPLITS = {"validation": "val", "valid": "val", "dev": "val", "training": "train"}
-
-
-@dataclass(frozen=True)
-class Dataset:
-    examples: list[Example]
-    notes: list[str]
-    """What was left out and why, for the user to see."""
 
 
 def read_table(path: Path, choices: Choices, file_split: str | None) -> Dataset:
@@ -33,6 +25,11 @@ def read_table(path: Path, choices: Choices, file_split: str | None) -> Dataset:
                 f"{path.name}, row {number} has more cells than the header. Put quotes around"
                 " a text that holds the separator."
             )
+        if cells == table.header and len(table.columns) > 1:
+            left_out["left out for repeating the header:"].append(number)
+            continue
+        if table.columns.get("label", -1) >= len(cells) and path.suffix.lower() != ".xlsx":
+            left_out["the label's cell is missing, as after a stray line break, in"].append(number)
         record = {role: cells[at] if at < len(cells) else "" for role, at in table.columns.items()}
         if not record["text"].strip():
             left_out["left out for having no text:"].append(number)
@@ -62,6 +59,10 @@ def read_table(path: Path, choices: Choices, file_split: str | None) -> Dataset:
     if not examples:
         raise WordshapError(f"{path.name} has no texts below its header.")
     notes = [f"{path.name}: {what} {_listed(rows)}." for what, rows in left_out.items() if rows]
+    if table.other_sheets:
+        notes.append(
+            f"{path.name}: one sheet was read, and {table.other_sheets} with texts left out."
+        )
     return Dataset(examples, notes)
 
 

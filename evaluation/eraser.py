@@ -11,7 +11,7 @@ from ..explainers.game import Game
 from ..explainers.removal import Removal
 from ..models import Classifier
 from ..progress import Progress, silent, tracked
-from .plausibility import KEPT_SHARE, average_precision, best_first, f1
+from .plausibility import KEPT_SHARE, average_precision, best_first, f1, runs
 from .scoring import word_scores
 
 AOPC_SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)
@@ -54,9 +54,7 @@ def eraser_result(
     ]
     rationale = {
         "docid": example.docid or example.id,
-        "hard_rationale_predictions": [
-            {"start_token": a, "end_token": b} for a, b in _runs(top[0])
-        ],
+        "hard_rationale_predictions": [{"start_token": a, "end_token": b} for a, b in runs(top[0])],
         "soft_rationale_predictions": np.pad(
             scores, (0, len(example.spans) - len(scores))
         ).tolist(),
@@ -72,11 +70,6 @@ def eraser_result(
             for share, scored in zip(AOPC_SHARES, faithfulness[1:], strict=True)
         ],
     }
-
-
-def _runs(flags: np.ndarray) -> list[Span]:
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def eraser_scores(results: Sequence[Result], examples: Sequence[Example]) -> dict[str, float]:
@@ -98,7 +91,7 @@ def eraser_scores(results: Sequence[Result], examples: Sequence[Example]) -> dic
         areas.append(auc(*precision_recall_curve(truth, soft)[1::-1]) if truth.any() else 0.5)
         if truth.any() and not truth.all():
             precisions.append(average_precision(soft, truth))
-        gold = example.evidences or _runs(truth)
+        gold = example.evidences or runs(truth)
         hits = sum(any(_overlap(span, other) >= _HIT for other in gold) for span in spans)
         span_precisions.append(hits / len(spans))
         span_recalls += [hits / len(gold)] if gold else []

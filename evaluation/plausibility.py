@@ -25,6 +25,12 @@ def best_first(scores: np.ndarray) -> np.ndarray:
     return np.lexsort((np.random.default_rng(0).random(len(scores)), -scores))
 
 
+def runs(flags: np.ndarray) -> list[tuple[int, int]]:
+    """The ranges of words that are marked."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
 def precision(selected: np.ndarray, rationale: np.ndarray) -> float:
     return float(selected @ rationale / selected.sum())
 

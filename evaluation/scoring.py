@@ -13,7 +13,7 @@ from ..models import Classifier, as_model
 from ..progress import Progress, silent, tracked
 from .comparison import known_label
 from .counterfactuals import unit_of_words
-from .plausibility import agreement, at_random, f1
+from .plausibility import agreement, at_random, f1, runs
 
 
 def word_scores(explanation: Explanation, example: Document) -> np.ndarray:
@@ -42,6 +42,16 @@ def rationale_scores(
             f1(selected, rationale) for selected in (kept, at_random(kept))
         )
     return results
+
+
+def missed_evidence(explanation: Explanation, example: Example) -> tuple[list[str], int]:
+    """The rationale's passages whose values add to zero or less, and how many passages it has."""
+    scores, passages = (
+        word_scores(explanation, example),
+        runs(np.array(example.rationale or (), dtype=bool)),
+    )
+    missed = [example.passage(*part) for part in passages if scores[slice(*part)].sum() <= 0]
+    return missed, len(passages)
 
 
 def unknown_labels(model: Classifier, examples: Iterable[Example]) -> list[str]:

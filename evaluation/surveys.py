@@ -1,5 +1,6 @@
 """A whole dataset explained at once, and what the model relies on in it."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -48,10 +49,21 @@ class Survey:
         self._order = np.random.default_rng(0).permutation(len(examples)).tolist()
         self._found: dict[int, Finding] = {}
         self._tables: dict[tuple[str, int], pd.DataFrame] = {}
+        self._failures: list[str] = []
 
     @property
     def done(self) -> int:
         return len(self._found)
+
+    @property
+    def left(self) -> int:
+        return len(self.examples) - self.done - len(self._failures)
+
+    @property
+    def notes(self) -> list[str]:
+        """Which texts could not be explained, and why."""
+        listed = " ".join(self._failures[:3]) + " …" * (len(self._failures) > 3)
+        return [f"Left out {len(self._failures):,} of the texts. {listed}"] * bool(self._failures)
 
     @property
     def findings(self) -> list[Finding]:
@@ -59,7 +71,7 @@ class Survey:
 
     def run(self, progress: Progress = silent) -> "Survey":
         total = len(self.examples)
-        for index in self._order[self.done :]:
+        for index in self._order[total - self.left :]:
             example = self.examples[index]
 
             def report(share: float, doing: str) -> None:
@@ -74,9 +86,12 @@ class Survey:
             try:
                 e = explain(example, self.model, **self.settings, **how)
             except WordshapError as error:
-                raise WordshapError(f"Text {example.id}: {error}") from error
+                self._failures.append(f"{example.id}: {error}")
+                continue
             values = word_scores(e, example)
             self._found[index] = Finding(example, values, e.probabilities, e.base_value)
+        if not self.done:
+            raise WordshapError(self._failures[0])
         return self
 
     def texts(self) -> pd.DataFrame:
@@ -143,6 +158,8 @@ class Survey:
 
     def top_words(self, count: int = 10, by: str = "reliance") -> pd.DataFrame:
         """The first words of each class. ``when_present`` ranks by its interval's lower end."""
+        if by not in ("reliance", "when_present"):
+            raise WordshapError("Words are ranked by reliance or when_present.")
         words = self.words()
         if by == "when_present":
             surely = (words[by] - words[f"{by}_margin"])[words["texts"] > 2]
@@ -195,7 +212,7 @@ def _described(finding: Finding) -> tuple[str, float, float, str]:
     strongest = sorted(top_words(values, _SHOWN_WORDS), key=lambda place: -values[place])
     rationale = np.array(example.rationale or (), dtype=bool)[: len(values)]
     scores = (np.nan, np.nan)
-    if rationale.any() and not rationale.all():  # else no ranking is better than another
+    if rationale.any() and not rationale.all() and np.ptp(values):  # else there is no ranking
         scores = (average_precision(values, rationale), chance_average_precision(rationale))
     return " · ".join(example.words[place] for place in strongest), *scores, example.text
 
@@ -207,4 +224,7 @@ def survey(
     **options: Any,
 ) -> Survey:
     """Explain every example. ``options`` are ``explain``'s keywords, but for the target."""
-    return Survey(examples, as_model(model, progress), **options).run(progress)
+    result = Survey(examples, as_model(model, progress), **options).run(progress)
+    for note in result.notes:
+        warnings.warn(note, stacklevel=2)
+    return result

@@ -19,6 +19,8 @@ Result = Explanation | Survey
 
 def render(result: Result, format: str, figure: go.Figure | None = None) -> bytes:
     """``figure`` is the chart to show, in place of the result's usual one."""
+    if isinstance(result, Survey) and not result.done:
+        raise WordshapError("The survey has explained no text yet.")
     if format == "json":
         return json.dumps(result.to_dict(), ensure_ascii=False).encode()
     if format == "csv":

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 BERT_TINY = "google/bert_uncased_L-2_H-128_A-2"
 DISTILBERT_SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 BODIES = ("cnn", "lstm", "transformer")
+KEPT_RANGE = (0.05, 0.60)
+"""A generator that keeps all or nothing explains nothing."""
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,16 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ..data import MOVIES, Choices, add_dataset, preview_table, read_dataset, stored_datasets
+from ..data.datasets import unpacked_bytes
 from ..data.download import download_movies
+from ..errors import WordshapError
 from ..storage import replacing
 from . import frame
 from .datasets import Opened
@@ -45,17 +48,22 @@ def _add_data() -> None:
     else:
         typed = ""
         frame.note("Only you see your upload. It lasts until you leave, reload or add another.")
-    if not (upload or typed.strip()):
+    if not upload and not typed.strip():
         return
     with frame.plain_errors(), _on_disk(upload, typed.strip()) as path:
+        most = _VISITOR_MEGABYTES * 2**20
+        if not local and (path.stat().st_size > most or unpacked_bytes(path, 3 * most) > 3 * most):
+            raise WordshapError(
+                f"An upload here may have {_VISITOR_MEGABYTES} MB, and three times that unpacked."
+            )
         choices = _columns(path)
         if st.button("Add", type="primary", disabled=choices is None):
             with st.spinner("Reading…"):
                 if local:
                     _open(add_dataset(path, choices=choices)[0])
-                st.session_state["upload"] = Opened(
-                    "your upload", read_dataset(path, None, choices)
-                )
+                dataset = read_dataset(path, None, choices)
+                keywords = {"source": path.name, **vars(choices)}
+                st.session_state["upload"] = Opened("your upload", dataset, uuid4(), keywords)
                 _open("your upload")
 
 
@@ -75,6 +83,8 @@ def _columns(path: Path) -> Choices | None:
     """The user's choice of columns, over a preview. None until there is a text column."""
     if (table := preview_table(path)) is None:
         return Choices()
+    if "text" not in table.columns and st.checkbox("The first row is not a header"):
+        table = preview_table(path, header=False) or table
     names = [name.strip() for name in table.header]
     rows = pd.DataFrame([cells[: len(names)] for _, cells in table.rows[:_PREVIEW_ROWS]])
     headings = {str(at): st.column_config.TextColumn(name) for at, name in enumerate(names)}

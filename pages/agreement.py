@@ -1,11 +1,13 @@
 """How far an explanation agrees with a review's rationale, beside chance."""
 
+import textwrap
 from typing import Any
 
 import streamlit as st
 
 from ..data import Example
 from ..evaluation import KEPT_SHARE, caveats, rationale_scores
+from ..evaluation.scoring import missed_evidence
 from ..explainers import Explanation, explain
 from ..models import Classifier
 from . import frame, results
@@ -41,3 +43,16 @@ def show(example: Example, model: Classifier, explanation: Explanation) -> None:
                 flat: dict[str, Any] = {"delta_color": "off", "delta_arrow": "off"}
                 st.metric(label, f"{scores[name]:.2f}", chance, help=meaning, **flat)
     frame.note(*caveats(model, example))
+
+
+def missed(example: Example, explanation: Explanation) -> None:
+    if example.rationale:
+        passages, count = missed_evidence(explanation, example)
+        quotes = " ".join(
+            f"“{textwrap.shorten(each, 90, placeholder='…')}”" for each in passages[:8]
+        )
+        frame.note(
+            f"Of the rationale's {count} passages, {len(passages)} do not speak for"
+            f" {explanation.target} in this model's values{':' if passages else '.'}",
+            quotes + " …" * (len(passages) > 8),
+        )

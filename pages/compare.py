@@ -31,7 +31,8 @@ def page() -> None:
         source = frame.linked_select("On", ["typed text", "a review"], "on", width=130)
         sides = _sides()
     models = [controls.load(side.model) for side in sides]
-    document = as_document(controls.text_box()) if source == "typed text" else _review(models[0])
+    typed = source == "typed text"
+    document, loading = (as_document(controls.text_box()), None) if typed else _review(models[0])
 
     def run(index: int, target: str | None) -> Explanation:
         options = sides[index].options | {"target": target}
@@ -41,13 +42,18 @@ def page() -> None:
     if both[0].spans != both[1].spans:
         raise WordshapError("These models cut this text differently: compare them by word.")
 
-    *columns, last, corner = st.columns([4, 4, 2, 1], vertical_alignment="center")
-    for column, side, explanation in zip(columns, sides, both, strict=True):
+    corner = st.container(
+        horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
+    )
+    for side, explanation in zip(sides, both, strict=True):
+        column = corner.container(width=300, gap="xxsmall")
         column.markdown(f"**{frame.literal(side.name)}**")
         column.html(text.probabilities(explanation))
     tau = kendall_tau(*both)
     about = "How alike the two rank the words that both read: 1 is the same order, 0 unrelated."
-    last.metric("Kendall's tau", "none" if math.isnan(tau) else f"{tau:.2f}", help=about)
+    corner.metric(
+        "Kendall's tau", "none" if math.isnan(tau) else f"{tau:.2f}", help=about, width="content"
+    )
     frame.warn(f"{s.name}: {note}" for s, e in zip(sides, both, strict=True) for note in e.notes)
 
     panels = [views.panel(e, side.name) for side, e in zip(sides, both, strict=True)]
@@ -59,9 +65,8 @@ def page() -> None:
     clicks = what_if.struck(shown), partial(what_if.toggle, shown)
     figures = results.bars(shown, panels, marks, "compare", "", *clicks)
     with corner:
-        dataset = st.session_state.get("dataset")
-        link = None if isinstance(document, Example) else {"text": document.text}
-        code = partial(comparison_code, both, document, dataset)
+        link = {"text": document.text} if typed else None
+        code = partial(comparison_code, both, document, loading)
         export.offer(both[0], figures, code, "compare", link, ("svg", "png"))
     results.trust(both, "compare")
     what_if.controls(both[0], list(dict.fromkeys(models)))
@@ -72,6 +77,7 @@ def page() -> None:
             st.markdown(f"**{frame.literal(sides[index].name)}**")
             if isinstance(document, Example):
                 agreement.show(document, model, explanation)
+                agreement.missed(document, explanation)
             marks = results.marks_of(document, model, explanation.unit)
             what_if.tinted_text(explanation, marks, f"side{index}")
 
@@ -100,11 +106,12 @@ def _follow_with_twin() -> None:
         st.session_state["second"] = twin
 
 
-def _review(model: Classifier) -> Document:
+def _review(model: Classifier) -> tuple[Document, str]:
     row = st.container(horizontal=True)
     with row:
         name = datasets.choose()
-    examples = datasets.opened(name, model).by_id
+    opened = datasets.opened(name, model)
+    examples = opened.by_id
     with row:
         ids = sorted(examples, key=lambda id: examples[id].split != "test")
-        return examples[frame.linked_select("Review", ids, "review")]
+        return examples[frame.linked_select("Review", ids, "review")], opened.loading()

@@ -1,19 +1,21 @@
 """Choosing a dataset, and matching its labels to a model's."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import streamlit as st
 
 from ..data import MOVIES, SAMPLE, Dataset, Example, read_dataset, relabelled, stored_datasets
+from ..data.datasets import stored_folder
 from ..evaluation import unknown_labels
+from ..exports.code import loading_code
 from ..models import Classifier
 from . import frame
 
 ANY = "any"
 _NO_CLASS = "none of them"
-_MOST_LABELS = 30
+_MOST_LABELS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +24,21 @@ class Opened:
 
     name: str
     dataset: Dataset
+    version: object
+    """Tells it from earlier data under the same name."""
+    keywords: dict[str, Any]
+    """What ``load_dataset`` needs to read it."""
     labels: dict[str, str] = field(default_factory=dict)
     """The user's names for its labels."""
+
+    @property
+    def key(self) -> object:
+        return self.name, self.version, self.labels
+
+    def loading(self, split: str = ANY) -> str:
+        """The Python call that loads it."""
+        more = {"split": None if split == ANY else split, "labels": self.labels or None}
+        return loading_code(**self.keywords | more)
 
     @cached_property
     def by_id(self) -> dict[str, Example]:
@@ -44,13 +59,15 @@ class Opened:
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the dataset…")
-def _stored(name: str) -> Opened:
-    return Opened(name, read_dataset(name))
+def _stored(name: str, version: int) -> Opened:
+    return Opened(name, read_dataset(name), version, {"source": name})
 
 
 def as_stored(name: str) -> Opened:
     upload: Opened | None = st.session_state.get("upload")
-    return upload if upload and upload.name == name else _stored(name)
+    if upload and upload.name == name:
+        return upload
+    return _stored(name, 0 if name == SAMPLE else stored_folder(name).stat().st_mtime_ns)
 
 
 def choose(**looks: Any) -> str:
@@ -88,6 +105,7 @@ def opened(name: str, model: Classifier) -> Opened:
     if not labels:
         return stored
     known = st.session_state.get("matched")
-    if not known or known.dataset is not stored.dataset or known.labels != labels:
-        known = st.session_state["matched"] = Opened(name, stored.dataset, labels)
+    wanted = replace(stored, labels=labels)
+    if not known or known.key != wanted.key:
+        known = st.session_state["matched"] = wanted
     return known

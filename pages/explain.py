@@ -15,7 +15,7 @@ from ..models import DEFAULT_MODEL, Classifier
 from . import controls, export, frame, results
 from .what_if import WhatIf
 
-_PREDICTED = "the predicted class"
+_PREDICTED = "as predicted"
 _INTERACTING_WORDS = 40
 
 
@@ -27,7 +27,7 @@ def page() -> None:
     controls.choose_added("models", several=True)
     st.session_state.setdefault("models", [DEFAULT_MODEL])
     names = row.multiselect("Models", offered, key="models", persist_state="session")
-    classes = row.container(width=200)
+    classes = row.container(width=165)
     with row:
         view = frame.pills("View", views.VIEWS)
         options = controls.advanced()
@@ -52,11 +52,8 @@ def _follow_link(offered: Sequence[str]) -> None:
     query = st.query_params
     if asked := query.get_all("models"):
         st.session_state["models"] = [name for name in dict.fromkeys(asked) if name in offered]
-        frame.warn(
-            f"This link asks for {name}, which is not here."
-            for name in asked
-            if name not in offered
-        )
+        if missing := [name for name in asked if name not in offered]:
+            frame.not_here(", ".join(missing))
     if query.get("view") in views.VIEWS:
         st.session_state["View"] = query["view"]
     if "class" in query:
@@ -88,7 +85,7 @@ def _result(
         figures = results.bars(e, [views.panel(e)], marks, key, views.title(e), *clicks)
     else:
         figures = {view: views.plot(e, view)}
-        frame.chart(figures[view], key, wide=False)
+        frame.chart(figures[view], f"{key}-{view}", wide=False)
     with heading:
         export.offer(e, figures, partial(explanation_code, e, view=view), key, link)
     frame.note(wording.reading(e), wording.account(e), wording.pairs(e))

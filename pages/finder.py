@@ -36,8 +36,8 @@ def find(dataset: Opened, model: Classifier) -> Example | None:
         order = frame.linked_select("Sort by", orders, "sort", on_change=_open_the_first)
         with st.popover("Filters"):
             split, filters = _filters(dataset)
-    if st.session_state.get("tables of", (None,))[0] is not dataset:
-        st.session_state["tables of"] = (dataset, {})
+    if st.session_state.get("tables of", (None,))[0] != dataset.key:
+        st.session_state["tables of"] = (dataset.key, {})
     tables = st.session_state["tables of"][1].setdefault((model.name, model.revision), {})
     if split not in tables:
         with frame.working() as progress:

@@ -21,7 +21,7 @@ _CSS = """<style>
 /* Word labels need their width: on a narrow screen the chart scrolls sideways. */
 [class*="st-key-wide-"] { overflow-x: auto; overflow-y: hidden; }
 [class*="st-key-wide-"] > * { min-width: 760px; }
-[class*="st-key-wide-"] .bartext { fill: currentColor !important; }
+[class*="st-key-chart-"]:not([class*="-force-"]) .bartext { fill: currentColor !important; }
 [class*="st-key-clickable-"] .wordshap-text > span { cursor: pointer; }
 @media (max-width: 640px) {
   .st-key-result-first [data-testid="stHorizontalBlock"]:has(> [data-testid="stColumn"]) {
@@ -29,6 +29,10 @@ _CSS = """<style>
   }
 }
 .st-key-listener { display: none; }
+.st-key-models { min-width: 200px; }
+/* The dark theme's accent is too dim for text. */
+button[aria-checked="true"], [role="tab"][aria-selected="true"] { color: inherit !important; }
+button[aria-checked="true"] p, [role="tab"][aria-selected="true"] p { font-weight: 600; }
 .wordshap-note { font-size: .875rem; opacity: .75; overflow-wrap: anywhere; margin: 0; }
 </style>"""
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 128 24">
@@ -44,6 +48,8 @@ def style() -> None:
 
 def literal(text: str) -> str:
     """For Streamlit's labels and messages, which read Markdown, LaTeX and colour directives."""
+    # Escapes do not stop it from turning :smile: and -> into symbols; an invisible joiner does.
+    text = re.sub(r":(?=[\w+/-]+:)|(?<!\S)[-<>~](?=[-=>]+(?!\S))", "\\g<0>\u2060", text)
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
@@ -51,6 +57,12 @@ def note(*sentences: str) -> None:
     """Small print, shown exactly as given."""
     if text := " ".join(filter(None, sentences)):
         st.html(f'<p class="wordshap-note">{escape(text)}</p>')
+
+
+def not_here(asked: str) -> None:
+    """Not as an alert, which would turn a URL in someone else's link into one to click."""
+    with st.container(border=True):
+        note(f"This link asks for {asked[:200]}, which is not here.")
 
 
 def warn(messages: Iterable[str]) -> None:
@@ -181,7 +193,7 @@ def linked_select(
     awaited = st.session_state.setdefault("awaited", {})
     if key not in st.session_state and st.query_params.get(key, str(options[0])) not in named:
         if not awaited:
-            st.warning(literal(f"This link asks for {st.query_params[key]}, which is not here."))
+            not_here(st.query_params[key])
         awaited[key] = st.query_params[key]
     wanted = awaited.pop(key) if awaited.get(key) in named else None
     wanted = wanted or st.session_state.get(key, st.query_params.get(key, default))

@@ -23,13 +23,14 @@ def page() -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             model = controls.one_model()
             options = controls.advanced()
-        example = finder.find(datasets.opened(dataset, model), model)
+        opened = datasets.opened(dataset, model)
+        example = finder.find(opened, model)
     if example:
         with right, frame.plain_errors():
-            _review(example, dataset, model, options)
+            _review(example, opened.loading(), model, options)
 
 
-def _review(example: Example, dataset: str, model: Classifier, options: dict[str, Any]) -> None:
+def _review(example: Example, loading: str, model: Classifier, options: dict[str, Any]) -> None:
     heading = st.container(horizontal=True, vertical_alignment="center")
     label = f"labelled {example.label}" if example.label else "no label"
     facts = f" · {label} · {len(example.words):,} words"
@@ -44,8 +45,9 @@ def _review(example: Example, dataset: str, model: Classifier, options: dict[str
     with heading:
         if (twin := twin_of(model.name)) and st.button("Compare with its twin"):
             frame.go_to("compare", on="a review", two="models", first=model.name, second=twin)
-        export.offer(e, figures, partial(explanation_code, e, example, dataset), "review")
+        export.offer(e, figures, partial(explanation_code, e, example, loading), "review")
     what_if.controls(e, [model])
     what_if.tinted_text(e, marks, "review")
+    agreement.missed(example, e)
     frame.note(wording.reading(e), wording.account(e))
     results.trust([e], "review")

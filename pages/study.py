@@ -1,10 +1,13 @@
 """Study: does the thesis's finding hold? The answer first, then its evidence."""
 
+from functools import lru_cache
+
+import plotly.graph_objects as go
 import streamlit as st
 
 from ..charts import study as charts
 from ..study import verdict
-from ..study.findings import findings
+from ..study.findings import Findings, findings
 from ..study.folder import Study, open_study, stored_studies
 from . import frame, leaderboard, study_pairs, study_sections
 
@@ -18,12 +21,11 @@ def page() -> None:
         found = findings(study)
         if "tests" in found.tables:
             st.button("Pairs and reviews", on_click=study_pairs.ask_for, args=("cnn top_5",))
-    headline, *grounds = verdict.answer(found.tables)
+    (headline, *grounds), figure = _opening(found)
     answer.subheader(headline, anchor=False)
     answer.markdown(frame.literal(" ".join(grounds)))
-    if "tests" in found.tables:
+    if figure:
         with plot:
-            figure = charts.differences(verdict.chosen(found.tables["tests"]))
             frame.chart(figure, "differences", on_click=study_pairs.ask_for)
             frame.note(
                 "Each pair is one network trained twice: with its rationale loss (intrinsic) and"
@@ -44,6 +46,13 @@ def page() -> None:
             leaderboard.methods()
         else:
             leaderboard.models()
+
+
+@lru_cache(maxsize=4)
+def _opening(found: Findings) -> tuple[list[str], go.Figure | None]:
+    tests = found.tables.get("tests")
+    figure = None if tests is None else charts.differences(verdict.chosen(tests))
+    return verdict.answer(found.tables), figure
 
 
 def _chosen() -> Study:

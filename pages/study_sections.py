@@ -9,7 +9,7 @@ import streamlit as st
 from ..charts import study as charts
 from ..evaluation import CONFIDENT, SUBSETS
 from ..study import published, verdict
-from ..study.aggregates import METRICS
+from ..study.aggregates import BODY_NAMES, METRICS
 from ..study.folder import Study
 from ..study.protocol import PRESETS
 from ..study.verdict import Tables
@@ -43,12 +43,8 @@ def _search(study: Study, tables: Tables) -> None:
         " and pruned if it is still near chance half-way. The most accurate of the rest become"
         " pairs."
     )
-    st.table(
-        tables["searches"]
-        .drop(columns="finished")
-        .rename(columns=lambda name: name.replace("_", " ")),
-        hide_index=True,
-    )
+    frame.chart(charts.outcomes(tables["searches"]), "outcomes")
+    frame.table(tables["searches"], "searches")
     spaces = {
         f"{body}, {source}": {
             name: str(value) for name, value in asdict(protocol.searches[body]).items()
@@ -61,7 +57,15 @@ def _search(study: Study, tables: Tables) -> None:
     )
     if "generators" in tables:
         frame.table(tables["generators"], "generators", "Every model's accuracy and kept share")
-    frame.note("The manual's page on the study lists each departure from the thesis's protocol.")
+    shapes = ", ".join(
+        f"{BODY_NAMES[row.body]} {row.shapes_among_pairs}"
+        for row in tables["searches"].itertuples()
+    )
+    frame.note(
+        f"A search settles on what works, so the pairs have few network shapes ({shapes}): the"
+        " intervals speak for those. The manual's page on the study lists each departure from the"
+        " thesis's protocol."
+    )
 
 
 def _scores(study: Study, tables: Tables) -> None:
@@ -100,6 +104,8 @@ def _hyperparameters(study: Study, tables: Tables) -> None:
         " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy."
     )
     frame.table(tables["hyperparameters"], "hyperparameters")
+    if not _has(tables, "regressions"):
+        return
     outcome = frame.pills("Regression of", list(_OUTCOMES), format_func=_OUTCOMES.get)
     rows = tables["regressions"][tables["regressions"]["outcome"] == outcome]
     frame.chart(charts.regressions(rows), "regressions")

@@ -27,6 +27,7 @@ def page() -> None:
     opened = datasets.opened(name, model)
     survey = _survey(opened, split, model, options)
     _run(survey)
+    frame.warn(survey.notes)
     if not survey.done:
         frame.note(
             "Then you see the words that the model relies on, its confusion matrix, and where it is"
@@ -39,9 +40,7 @@ def page() -> None:
         about = "Over all texts of a class, a frequent word counts for more than a rare one."
         by = _RANKINGS[frame.pills("Mean value", list(_RANKINGS), about)]
         figure = surveys.reliance(survey, by)
-        code = partial(
-            survey_code, survey, name, None if split == datasets.ANY else split, opened.labels
-        )
+        code = partial(survey_code, survey, opened.loading(split))
         export.offer(survey, {"words": figure}, code, "survey")
     frame.chart(figure, "reliance", on_click=partial(survey_texts.show_word, survey))
     frame.note(
@@ -61,7 +60,7 @@ def _survey(
     opened: datasets.Opened, split: str, model: Classifier, options: dict[str, Any]
 ) -> Survey:
     """A visitor holds one survey. The texts of earlier ones come back from the cache."""
-    job = (opened, split, model, options)
+    job = (opened.key, split, model.name, model.revision, options)
     if st.session_state.get("survey job") != job:
         survey = Survey(opened.part(split), model, **options)
         st.session_state.update({"survey job": job, "survey": survey, "surveying": False})
@@ -70,7 +69,7 @@ def _survey(
 
 def _run(survey: Survey) -> None:
     total = len(survey.examples)
-    if survey.done == total:
+    if not survey.left:
         return
     if not st.session_state["surveying"]:
         label = f"Go on: {survey.done:,} of" if survey.done else "Explain all"

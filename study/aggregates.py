@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..evaluation import READINGS, THRESHOLDS, TOP_KS, subset
 from ..models import ARMS
+from ..models.settings import KEPT_RANGE
 from .folder import Study
 
 BODY_NAMES = {"cnn": "CNN", "lstm": "LSTM", "transformer": "Transformer"}
@@ -19,6 +20,7 @@ THESIS_METRICS = {f"top_{k}": f"Top-{k} precision" for k in TOP_KS} | {
 }
 METRICS = {"accuracy": "Accuracy", **THESIS_METRICS, "average_precision": "Average precision"}
 MEASURES = METRICS | {
+    "mask_f1": "F1 of the generator's own mask",
     "kept_share": "Words kept",
     "drift": "Mask decisions that change",
     "kept_lost": "Kept words then dropped",
@@ -34,10 +36,12 @@ class Variant(NamedTuple):
     stored_as: str
     seed: int = 0
     sampled: bool = False
+    above_chance: bool = False
 
 
 VARIANTS = {
     "partition": Variant("Partition", "partition"),
+    "above_chance": Variant("Less each arm's chance level", "partition", above_chance=True),
     "reseeded": Variant("Second seed", "partition", seed=1),
     "sampled": Variant("Partition, the sample", "partition", sampled=True),
     "frozen": Variant("Mask frozen, the sample", "frozen"),
@@ -56,12 +60,24 @@ class Aggregate(NamedTuple):
 
 def review_scores(study: Study, body: str, variant: str, which: str = "all") -> pd.DataFrame:
     """A row for each pair, arm and review."""
-    scores = _all_scores(study.folder, study.stamp(), body)
-    _, stored_as, seed, sampled = VARIANTS[variant]
+    scores = all_scores(study, body)
+    _, stored_as, seed, sampled, above_chance = VARIANTS[variant]
     rows = (scores["variant"] == stored_as) & (scores["seed"] == seed)
     if sampled:
         rows &= scores["id"].isin(scores.loc[scores["variant"] == "frozen", "id"].unique())
-    return subset(scores[rows], which)
+    if seed:  # unlike the first, the second seed's generator was not chosen for selecting
+        kept = scores[rows & (scores["arm"] == ARMS[0])].groupby("pair")["validation_kept_share"]
+        rows &= scores["pair"].map(kept.first()).between(*KEPT_RANGE)
+    scores = subset(scores[rows], which)
+    if above_chance:  # F1 grows with the number of words picked, however well they are picked
+        for name in METRICS:
+            if (chance := f"{name}_chance") in scores:
+                scores = scores.assign(**{name: scores[name] - scores[chance], chance: 0.0})
+    return scores
+
+
+def all_scores(study: Study, body: str) -> pd.DataFrame:
+    return _all_scores(study.folder, study.stamp(), body)
 
 
 @lru_cache(maxsize=6)

@@ -11,23 +11,27 @@ from ..evaluation import SUBSETS, mean_interval
 from ..evaluation.comparison import counterpart_percentiles
 from ..models import ARMS
 from . import published
-from .aggregates import METRICS, VARIANTS, model_means, review_scores
+from .aggregates import METRICS, VARIANTS, all_scores, model_means, review_scores
 from .folder import Study
 from .statistics import importance, paired, regression
 
 Rows = Iterator[dict[str, Any]]
 INTRINSIC, ZERO = ARMS
+_SHAPE = ("embedding", "input_size", "hidden_size", "heads", "layers")
 
 
 def searches(study: Study, body: str) -> Rows:
     trials, planned = study.trials(body), study.protocol.searches[body]
     outcomes = Counter(trial.outcome for trial in trials)
-    pairs = len(study.pair_numbers(body))
+    numbers = study.pair_numbers(body)
+    shapes = {tuple(t.parameters[name] for name in _SHAPE) for t in trials if t.number in numbers}
+    pairs = len(numbers)
     ranked = not pairs or study.taus(body) is not None
     yield {
         "trials": len(trials),
         **{outcome: outcomes[outcome] for outcome in ("eligible", "excluded", "pruned")},
         "pairs": pairs,
+        "shapes_among_pairs": len(shapes),
         "planned_trials": planned.trials,
         "planned_pairs": planned.pairs,
         "finished": len(trials) == planned.trials
@@ -63,10 +67,15 @@ def tests(study: Study, body: str) -> Rows:
 
 def generators(study: Study, body: str) -> Rows:
     """Every model that was explained."""
-    for variant in ("partition", "reseeded"):
-        names = ["validation_accuracy", "accuracy", "validation_kept_share", "kept_share"]
-        means = review_scores(study, body, variant).groupby(["pair", "arm", "seed"])
-        yield from means[[*names, "drift", "kept_lost"]].mean().reset_index().to_dict("records")
+    scores = all_scores(study, body)
+    names = ["validation_accuracy", "accuracy", "validation_kept_share", "kept_share"]
+    names += ["drift", "kept_lost", "mask_f1", "mask_f1_chance"]
+    models = scores[scores["variant"] == "partition"].groupby(["pair", "arm", "seed"])
+    table = models[names].mean()
+    table["reviews_without_rationale"] = models.size() - models["top_1"].count()
+    if "error" in scores:
+        table["converged_error"] = scores.groupby(["pair", "arm", "seed"])["error"].mean()
+    yield from table.reset_index().to_dict("records")
 
 
 def ranks(study: Study, body: str) -> Rows:
@@ -92,7 +101,8 @@ def noise(study: Study, body: str) -> Rows:
     second = review_scores(study, body, "reseeded")
     if second.empty:
         return
-    a, b = model_means(review_scores(study, body, "partition")), model_means(second)
+    b = model_means(second)
+    a = model_means(review_scores(study, body, "partition")).loc[b.index]
     distances = {"1 - Kendall's tau": (1 - a["tau_other_arm"].mean(axis=1), 1 - a["tau_same_arm"])}
     for metric in ("top_5", "average_precision"):
         swapped = b[metric].rename(columns={INTRINSIC: ZERO, ZERO: INTRINSIC})
@@ -114,8 +124,8 @@ def drift(study: Study, body: str) -> Rows:
 
 def hyperparameters(study: Study, body: str) -> Rows:
     """Figure 5.7: what decided validation accuracy, over all trials."""
-    parameters, accuracy = _trial_table(study, body)
-    if accuracy.nunique() > 1:
+    if len({trial.accuracy for trial in study.trials(body)}) > 1:
+        parameters, accuracy = _trial_table(study, body)
         yield from importance(parameters, accuracy).to_dict("records")
 
 
@@ -127,8 +137,10 @@ def regressions(study: Study, body: str) -> Rows:
     for name, outcome in {**outcomes, "validation_accuracy": accuracy}.items():
         table = regression(parameters.loc[outcome.index, list(published.PREDICTORS[1:])], outcome)
         if theirs := published.REGRESSIONS.get((body, name)):
-            fit, coefficients, p = theirs
-            table = table.assign(thesis_coefficient=coefficients, thesis_p=p, thesis_r_squared=fit)
+            fit, coefficients, t, p = theirs
+            table = table.assign(
+                thesis_coefficient=coefficients, thesis_t=t, thesis_p=p, thesis_r_squared=fit
+            )
         yield from ({"outcome": name, **row} for row in table.to_dict("records"))
 
 

@@ -21,7 +21,6 @@ _OF_PAIRS = (
     analysis.noise,
     analysis.drift,
     analysis.generators,
-    analysis.hyperparameters,
     analysis.regressions,
 )
 
@@ -57,14 +56,17 @@ class Findings:
 def analyse(study: Study) -> Findings:
     rows: dict[str, list[dict[str, Any]]] = {}
     for body in study.protocol.searches:
-        for table in (analysis.searches, *(_OF_PAIRS if study.pair_numbers(body) else ())):
+        of_pairs = _OF_PAIRS if study.pair_numbers(body) else ()
+        for table in (analysis.searches, analysis.hyperparameters, *of_pairs):
             for row in table(study, body):
                 rows.setdefault(table.__name__, []).append({"body": body, **row})
     tables = {name: pd.DataFrame(found) for name, found in rows.items()}
     if (tests := tables.get("tests")) is not None:
         # One family holds every score of every architecture, for one way of explaining.
-        adjusted = tests.groupby(["variant", "subset"])["p"].transform(holm)
-        tests.insert(tests.columns.get_loc("p") + 1, "p_holm", adjusted)
+        # The CNNs have more ways than the others, so those are compared within an architecture.
+        for name, more in (("p_holm_in_architecture", ["body"]), ("p_holm", [])):
+            adjusted = tests.groupby(["variant", "subset", *more])["p"].transform(holm)
+            tests.insert(tests.columns.get_loc("p") + 1, name, adjusted)
     return Findings(tables)
 
 

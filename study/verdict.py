@@ -10,6 +10,7 @@ from .statistics import SIGNIFICANT
 
 Tables = Mapping[str, pd.DataFrame]
 _CLAIM = {"cnn": "worse", "lstm": "alike", "transformer": "alike"}
+_ENOUGH_PAIRS = 10
 _FAMILIES = {"top": "top-k precision", "f1_share": "F1 by share", "f1_cumulative": "cumulative F1"}
 _VERBS = {
     "worse": "lowers {}",
@@ -21,6 +22,12 @@ _VERBS = {
 
 def chosen(tests: pd.DataFrame, variant: str = "partition", which: str = "all") -> pd.DataFrame:
     return tests[(tests["variant"] == variant) & (tests["subset"] == which)]
+
+
+def of_one(tests: pd.DataFrame, body: str) -> pd.DataFrame:
+    """One architecture's tests, corrected among themselves."""
+    own = tests[tests["body"] == body]
+    return own.assign(p_holm=own["p_holm_in_architecture"])
 
 
 def _direction(tests: pd.DataFrame, body: str, family: str = "") -> str:
@@ -44,7 +51,7 @@ def _effect(tests: pd.DataFrame, body: str) -> str:
             ]
         )
         if set(ways.values()) != {"alike"}
-        else "changes no score"
+        else "makes no clear difference"
     )
 
 
@@ -74,11 +81,14 @@ def answer(tables: Tables) -> list[str]:
     accuracy = tests[tests["metric"] == "accuracy"].set_index("body").loc[bodies]
     unequal = accuracy[accuracy["p_holm"] < SIGNIFICANT]
     if found["cnn"] != _CLAIM["cnn"]:
-        headline = "The thesis's finding does not replicate."
-    elif found == _CLAIM and "cnn" not in unequal.index:
-        headline = "The thesis's finding replicates."
+        outcome = "does not replicate"
+    elif found.items() <= _CLAIM.items() and "cnn" not in unequal.index:
+        outcome = "replicates"
     else:
-        headline = "The thesis's finding replicates in part."
+        outcome = "replicates in part"
+    headline = f"{'So far, the' if unfinished else 'The'} thesis's finding {outcome}."
+    if (pairs := searches.loc["cnn", "pairs"]) < _ENOUGH_PAIRS:
+        headline = f"{pairs} CNN pairs are too few to say whether the thesis's finding replicates."
     effects = {body: _effect(tests, body) for body in bodies}
     groups = {what: [body for body in bodies if effects[body] == what] for what in effects.values()}
     clauses = "; ".join(f"for {_listed(group)} it {what}" for what, group in groups.items())
@@ -86,10 +96,15 @@ def answer(tables: Tables) -> list[str]:
         "The thesis found that the rationale loss lowers SHAP's agreement with human rationales,"
         f" for CNNs alone and at equal accuracy. Here, after Holm's correction, {clauses}."
     ]
+    fair = chosen(tables["tests"], "above_chance")
+    if len(fair) and (effect := _effect(fair, "cnn")) != effects["cnn"]:
+        grounds.append(
+            f"F1 also grows with the number of words picked: above chance, the CNNs' loss {effect}."
+        )
     if len(unequal):
         gaps = ", ".join(f"{100 * gap:+.1f}" for gap in unequal["difference"])
         grounds.append(
-            f"It also changes the accuracy of {_listed(list(unequal.index))}, by {gaps} points."
+            f"The loss changes the accuracy of {_listed(list(unequal.index))}, by {gaps} points."
         )
     return [headline, *grounds, *unfinished]
 
@@ -100,7 +115,7 @@ def beyond(tables: Tables) -> dict[str, str]:
         return {}
 
     def effect(variant: str) -> str:
-        return _effect(chosen(tables["tests"], variant), "cnn")
+        return _effect(chosen(of_one(tables["tests"], "cnn"), variant), "cnn")
 
     def gap(variant: str, metric: str = "top_5") -> str:
         row = chosen(tables["tests"], variant).set_index(["body", "metric"]).loc["cnn", metric]
@@ -129,7 +144,8 @@ def beyond(tables: Tables) -> dict[str, str]:
         ),
         "Is it more than retraining noise?": (
             f"Across seeds, the two arms rank words {apart}: tau is"
-            f" {1 - floor['across_arms'].iloc[0]:.2f}, against {taus}. On the second seed, the loss"
+            f" {1 - floor['across_arms'].iloc[0]:.2f}, against {taus}. On the second seed, in the"
+            f" {floor['n'].iloc[0]} pairs whose generator selects again, the loss"
             f" {effect('reseeded')}."
         ),
         "Does the mask drift?": (

@@ -5,6 +5,7 @@ import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -125,7 +126,8 @@ def page(chromium):
     )
     yield context.new_page()
     context.close()
-    assert logged == []
+    # Once a test has stopped its server, the browser says that it is gone.
+    assert list(takewhile(lambda line: "WebSocket onclose" not in line, logged)) == []
     assert elsewhere == []
 
 

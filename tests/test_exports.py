@@ -12,7 +12,7 @@ from matplotlib.image import imread
 import wordshap
 from wordshap import Explanation, FunctionClassifier, WordshapError
 from wordshap.charts import views
-from wordshap.exports.code import explanation_code, survey_code
+from wordshap.exports.code import explanation_code, loading_code, survey_code
 
 AWKWARD = "=SUM(A1) <script>alert(1)</script> $x^2$ & @you good 好"
 LABELS = ["<img src=x>", "=1+1"]
@@ -93,12 +93,12 @@ def test_json_and_code_give_the_explanation_again(tmp_path):
 def test_code_for_a_review_and_a_survey(bert):
     review, names = wordshap.load_dataset("sample")[0], {}
     e = wordshap.explain(review, bert, method="occlusion", target="negative")
-    exec(explanation_code(e, review, "sample"), names)
+    exec(explanation_code(e, review, loading_code("sample")), names)
     np.testing.assert_allclose(names["e"].values, e.values)
     survey = wordshap.survey(
         wordshap.load_dataset("sample"), bert, method="occlusion", unit="sentence"
     )
-    exec(survey_code(survey, "sample", None, {}), names)
+    exec(survey_code(survey, loading_code("sample")), names)
     assert names["words"].equals(survey.top_words())
 
 

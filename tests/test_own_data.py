@@ -9,13 +9,21 @@ import sys
 import tarfile
 from itertools import compress
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import wordshap
 from wordshap import WordshapError, load_dataset
-from wordshap.data import Choices, add_dataset, as_document, preview_table, stored_datasets
+from wordshap.data import (
+    Choices,
+    add_dataset,
+    as_document,
+    preview_table,
+    read_dataset,
+    stored_datasets,
+)
 from wordshap.data.rationales import Unreadable, read_rationale
 from wordshap.models import model_folders
 
@@ -189,3 +197,72 @@ def test_an_archive_writes_nothing(tmp_path, eraser_folder):
         archive.addfile(outside, io.BytesIO(b"x"))
     before = set(tmp_path.rglob("*"))
     assert len(load_dataset(tmp_path / "a.tar")) == 2 and set(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts", "note"),
+    [
+        ("t.csv", "text\nGood, really\nBad\n", ["Good, really", "Bad"], None),
+        ("t.txt", "Hello\nComment\nBye\n", ["Hello", "Comment", "Bye"], None),
+        ("t.csv", "text,label\na,x\ntext,label\nb,y\n", ["a", "b"], "repeating the header: row 3"),
+        ("t.csv", "text,label\nbroken\nline,x\n", ["broken", "line"], "line break, in row 2"),
+        ("t.jsonl", '{"text": "a"}\n{"text": NaN, "id": 2}', ["a"], "no text: row 2"),
+    ],
+)
+def test_no_row_is_misread_in_silence(tmp_path, name, content, texts, note):
+    (tmp_path / name).write_text(content)
+    dataset = read_dataset(tmp_path / name)
+    assert [example.text for example in dataset.examples] == texts
+    assert [note in each for each in dataset.notes] == [True] * bool(note)
+
+
+def test_a_cell_that_reads_comment_is_no_header(tmp_path):
+    (tmp_path / "t.csv").write_text("ticket,type\nBroken,bug\nNice work,comment\nSlow,bug\n")
+    assert preview_table(tmp_path / "t.csv").header == ["ticket", "type"]
+    with pytest.raises(WordshapError, match="no text column"):
+        load_dataset(tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_one_stray_byte_garbles_no_other_text(tmp_path, repeats):
+    (tmp_path / "t.csv").write_bytes(
+        ("text\n" + "A “nice” café\n" * repeats).encode() + b"caf\xe9\n"
+    )
+    try:
+        assert load_dataset(tmp_path / "t.csv")[0].text == "A “nice” café"
+    except WordshapError as error:
+        assert "mixed encoding" in str(error)
+
+
+def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
+    (tmp_path / "t.txt").write_text("fine\t1\ndull\t0\n")
+    examples = load_dataset(tmp_path / "t.txt", text_column="column 1", label_column="column 2")
+    assert [(each.text, each.label) for each in examples] == [("fine", "1"), ("dull", "0")]
+
+
+def test_other_sheets_and_files_are_reported(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet()):
+        sheet.append(["text"])
+        sheet.append(["two_x000D_\nlines"])
+    book.save(tmp_path / "train.xlsx")
+    (tmp_path / "test_set.csv").write_text("text\na\n")
+    dataset = read_dataset(tmp_path)
+    assert dataset.examples[0].words == ("two", "lines")
+    assert "1 with texts left out" in dataset.notes[0] and "test_set.csv" in dataset.notes[1]
+
+
+def test_a_missing_value_or_a_span_is_not_looked_for_inside_words():
+    document = as_document("Rated 10-45  BANANA")
+    assert read_rationale(document, "NA") is None
+    assert read_rationale(document, "0-4") == (True, False, False)
+    assert read_rationale(document, "45 bana") == (False, True, True)
+
+
+def test_a_small_file_cannot_describe_a_vast_dataset(tmp_path, eraser_folder):
+    (tmp_path / "t.jsonl").write_text("\n".join(f'{{"text": "a", "k{i}": 1}}' for i in range(3000)))
+    (eraser_folder / "docs" / "b.txt").write_text("a " * 30_000)
+    (eraser_folder / "train.jsonl").write_text((eraser_folder / "train.jsonl").read_text() * 500)
+    for path, cause in ((tmp_path / "t.jsonl", "empty cells"), (eraser_folder, "more words")):
+        with pytest.raises(WordshapError, match=cause):
+            load_dataset(path)

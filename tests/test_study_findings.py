@@ -67,7 +67,7 @@ def test_the_answer_follows_the_tests(gaps, headline):
         for metric in ("accuracy", "top_1", "top_5")
     ]
     tests = pd.DataFrame(rows, columns=["body", "metric", "difference", "p_holm"])
-    searches = pd.DataFrame({"body": list(aggregates.BODY_NAMES), "pairs": 5, "finished": True})
+    searches = pd.DataFrame({"body": list(aggregates.BODY_NAMES), "pairs": 20, "finished": True})
     tables = {"tests": tests.assign(variant="partition", subset="all"), "searches": searches}
     assert verdict.answer(tables)[0] == f"The thesis's finding {headline}"
 

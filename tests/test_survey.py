@@ -13,6 +13,7 @@ import wordshap
 from wordshap import FunctionClassifier, Survey, WordshapError
 from wordshap.cli import main
 from wordshap.evaluation.counterfactuals import aligned
+from wordshap.evaluation.scoring import missed_evidence
 
 WEIGHTS = {"good": 2.0, "bad": -2.5, "zork": 3.0}
 ROWS = [
@@ -58,6 +59,25 @@ def test_a_survey_of_a_linear_model_by_hand(tmp_path):
 
     unlabelled = wordshap.survey([replace(each, label=None) for each in examples], model)
     assert unlabelled.confusion().empty and unlabelled.wrong_reasons().empty
+
+
+def test_a_text_that_cannot_be_explained_or_ranked_is_left_out(tmp_path):
+    rows = [("good film", "positive", "good"), ("so so. " * 3001, "negative", "")]
+    examples = wordshap.load_dataset(written(tmp_path / "t.csv", rows))
+    model = FunctionClassifier(linear, ["negative", "positive"])
+    with pytest.warns(UserWarning, match="Left out 1 of the texts. text-2"):
+        survey = wordshap.survey(examples, model, method="lime", unit="sentence", budget=20)
+    assert (survey.done, survey.left) == (1, 0) and survey.wrong_reasons().empty
+    with pytest.raises(WordshapError, match="no gradients"):
+        wordshap.survey(examples, model, method="integrated-gradients")
+
+
+def test_missed_evidence_is_what_does_not_speak_for_the_class(tmp_path):
+    rows = [("good cast , bad plot , fine end", "positive", '["good cast", "bad", "fine end"]')]
+    (example,) = wordshap.load_dataset(written(tmp_path / "t.csv", rows))
+    model = FunctionClassifier(linear, ["negative", "positive"])
+    e = wordshap.explain(example, model, target="positive", method="occlusion")
+    assert missed_evidence(e, example) == (["bad", "fine end"], 3)
 
 
 def test_a_stopped_survey_goes_on_in_a_new_process_without_asking_again(

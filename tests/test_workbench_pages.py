@@ -78,7 +78,7 @@ def test_from_a_spreadsheet_to_a_figure(page, tmp_path, tickets):
         page.keyboard.press("Escape")
 
         first = texts.first.text_content()
-        page.get_by_role("button", name="open_in_new").first.click()
+        page.locator("[class*=st-key-open-] button").first.click()
         expect(page.get_by_text("labelled negative · ")).to_be_visible()
         expect(texts).to_have_text([first])
 

@@ -20,7 +20,7 @@ from .splits import digest
 
 # Without hardware for it, bfloat16 is far slower than float32.
 HALF_PRECISION = (
-    torch.cuda.is_bf16_supported()
+    torch.cuda.is_bf16_supported(including_emulation=False)
     if DEVICE.type == "cuda"
     else bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 )

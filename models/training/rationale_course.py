@@ -17,14 +17,12 @@ from ..fast_linear import use_fast_linear_layers
 from ..hub import locate
 from ..pretrained import load_pretrained
 from ..rationale import ABSENT, ABSENT_ID, UNKNOWN, RationaleClassifier
-from ..settings import RationaleSettings
+from ..settings import KEPT_RANGE, RationaleSettings
 from ..tokens import DEVICE, batches_by_length
 from .batching import Item, in_order, items, padded, shuffled, text_loss
 from .calibration import mask_shape, validation_merit
 from .loop import Course
 
-# A generator that keeps all or nothing explains nothing.
-KEPT_RANGE = (0.05, 0.60)
 _EMBEDDING_SPREAD = 0.3
 # Generator logits beyond this are pulled back in both twins: a saturated mask stops learning.
 _LEANING = 3.0

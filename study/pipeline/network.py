@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from ...models.rationale import ABSENT_ID, RationaleNetwork
-from ...models.settings import RationaleSettings
+from ...models.settings import KEPT_RANGE, RationaleSettings
 from ...models.tokens import DEVICE
 from ...models.training.loop import HALF_PRECISION, Course, fit
-from ...models.training.rationale_course import KEPT_RANGE, mask_costs
+from ...models.training.rationale_course import mask_costs
 from ...progress import silent
 from ..protocol import Search
 from .corpus import Corpus

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -28,7 +28,7 @@ from .corpus import Corpus, TestReview, prepare
 from .glove import downloaded_glove, glove_vectors
 from .network import Design, design
 from .search import informants, propose
-from .workers import dask_workers, local_workers
+from .workers import Workers, dask_workers, local_workers
 
 _TRIALS_A_PAIR = 8  # a guess at a pair's time, until one has finished
 
@@ -54,16 +54,12 @@ def run_study(
     try:
         with (
             FileLock(folder / ".lock", blocking=False),
-            dask_workers(scheduler) if scheduler else local_workers(workers) as (executor, slots),
+            dask_workers(scheduler) if scheduler else local_workers(workers) as pool,
         ):
             parts = [_Part(study, body, corpus, reviews, vectors) for body in protocol.searches]
-            _work(parts, executor, slots, progress)
+            _work(parts, pool, progress)
     except Timeout as error:
         raise WordshapError(f"The study in {folder} is already running.") from error
-    except BrokenExecutor as error:
-        raise WordshapError(
-            "A worker died, perhaps for want of memory. The same command goes on from here."
-        ) from error
     return study
 
 
@@ -159,22 +155,36 @@ class _Part:
         return sum(trials) + sum(pairs), left
 
 
-def _work(parts: Sequence[_Part], executor: Executor, slots: int, progress: Progress) -> None:
+def _work(parts: Sequence[_Part], pool: Workers, progress: Progress) -> None:
     running: dict[Future[Any], _Job] = {}
     finished = time.monotonic()
     while True:
+        slots = pool.count()
         for job in (job for part in parts for job in part.ready()):
-            if len(running) < slots and all(job.name != other.name for other in running.values()):
-                running[executor.submit(job.make())] = job
+            if len(running) < max(slots, 1) and all(
+                job.name != other.name for other in running.values()
+            ):
+                running[pool.executor.submit(job.make())] = job
         if not running:
             return
         guess = max((trial.seconds for part in parts for trial in part.trials.values()), default=0)
         spent, left = np.sum([part.seconds(guess) for part in parts], axis=0)
         doing = next(iter(running.values())).name
-        if spent:
+        if not slots:
+            doing = "Waiting for a worker"
+        elif spent:
             waiting = max(left / slots - (time.monotonic() - finished), 0)
             doing += f", about {timedelta(seconds=round(waiting))} left"
         progress(spent / max(spent + left, 1), doing)
-        for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
-            running.pop(future).keep(future.result())
+        done = wait(running, timeout=5, return_when=FIRST_COMPLETED).done
+        for future in sorted(done, key=lambda each: each.cancelled() or bool(each.exception())):
+            job = running.pop(future)
+            try:
+                result = future.result()
+            except Exception as error:  # after those that succeeded were kept
+                raise WordshapError(
+                    f"{job.name} failed ({error!r}). If memory ran out, use fewer --workers. The"
+                    " same command goes on from here."
+                ) from error
+            job.keep(result)
             finished = time.monotonic()

@@ -11,7 +11,7 @@ from optuna.distributions import (
     IntDistribution,
 )
 
-from ...models.training.rationale_course import KEPT_RANGE
+from ...models.settings import KEPT_RANGE
 from ..folder import Trial
 from ..protocol import Search
 
@@ -29,7 +29,8 @@ def informants(number: int, search: Search) -> int:
 def propose(search: Search, history: Sequence[Trial], seed: int) -> dict[str, Any]:
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     space = _space(search)
-    sampler = optuna.samplers.TPESampler(n_startup_trials=max(search.trials // 8, 10), seed=seed)
+    at_random = min(max(search.trials // 8, 10), search.trials // 2)
+    sampler = optuna.samplers.TPESampler(n_startup_trials=at_random, seed=seed)
     study = optuna.create_study(direction="maximize", sampler=sampler)
     for trial in history:
         places = {name: getattr(search, name).index(trial.parameters[name]) for name in _SIZES}

@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import torch
 from threadpoolctl import threadpool_limits
@@ -17,16 +18,21 @@ from ...models.tokens import DEVICE
 _SHARING_A_GPU = 8
 
 
+class Workers(NamedTuple):
+    executor: Executor
+    count: Callable[[], int]
+    """How many there are now."""
+
+
 @contextmanager
-def local_workers(count: int | None) -> Iterator[tuple[Executor, int]]:
-    """An executor, and how many jobs it runs at once."""
+def local_workers(count: int | None) -> Iterator[Workers]:
     from joblib import cpu_count  # unlike os.cpu_count, it honours a container's limit
 
     count = count or (min(cpu_count(), _SHARING_A_GPU) if DEVICE.type == "cuda" else cpu_count())
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        yield pool, count
+        yield Workers(pool, lambda: count)
     finally:
         for process in set(multiprocessing.active_children()) - others:
             process.terminate()
@@ -47,7 +53,7 @@ def _start_worker() -> None:
 
 
 @contextmanager
-def dask_workers(address: str) -> Iterator[tuple[Executor, int]]:
+def dask_workers(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError as error:
@@ -56,9 +62,12 @@ def dask_workers(address: str) -> Iterator[tuple[Executor, int]]:
         client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise WordshapError(f"No Dask scheduler answers at {address}.") from error
-    with client:
-        client.wait_for_workers(1)
+
+    def count() -> int:
         threads = client.nthreads()
-        if max(threads.values()) > 1:  # jobs seed their process's random numbers
+        if max(threads.values(), default=1) > 1:  # jobs seed their process's random numbers
             raise WordshapError("Start the Dask workers with --nthreads 1.")
-        yield client.get_executor(pure=False), len(threads)
+        return len(threads)
+
+    with client:
+        yield Workers(client.get_executor(pure=False), count)
