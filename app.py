@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from wordshap.pages import compare, deep_links, explain, frame, reviews, study, survey
+from wordshap.pages import compare, deep_links, explain, frame, links, reviews, study, survey
 
 PAGES = {"reviews": reviews, "compare": compare, "dataset": survey, "study": study}
 
@@ -13,7 +13,7 @@ def main() -> None:
     pages += [st.Page(each.page, title=path.title(), url_path=path) for path, each in PAGES.items()]
     page = st.navigation(pages, position="top")
     frame.style()
-    frame.arrive()
+    links.arrive()
     with frame.plain_errors():
         page.run()
 

@@ -16,7 +16,7 @@ from ..explainers import Explanation
 from ..exports.code import comparison_code
 from ..models import PAIRS, Classifier, twin_of
 from ..options import METHODS
-from . import agreement, controls, datasets, export, frame, results
+from . import agreement, controls, datasets, export, frame, links, results
 from .what_if import WhatIf
 
 
@@ -28,7 +28,7 @@ class Side(NamedTuple):
 
 def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        source = frame.linked_select("On", ["typed text", "a review"], "on", width=130)
+        source = links.linked_select("On", ["typed text", "a review"], "on", width=130)
         sides = _sides()
     models = [controls.load(side.model) for side in sides]
     typed = source == "typed text"
@@ -83,20 +83,20 @@ def page() -> None:
 
 
 def _sides() -> list[Side]:
-    kind = frame.linked_select("Compare", ["models", "methods", "removals"], "two", width=130)
+    kind = links.linked_select("Compare", ["models", "methods", "removals"], "two", width=130)
     names = controls.offered_models()
     controls.choose_added("first")
-    first = frame.linked_select(
+    first = links.linked_select(
         "Model", names, "first", PAIRS["cnn"][0], on_change=_follow_with_twin
     )
     if kind == "models":
-        second = frame.linked_select("With", names, "second", twin_of(first))
+        second = links.linked_select("With", names, "second", twin_of(first))
         options = controls.advanced()
         return [Side(first, first, options), Side(second, second, options)]
     keyword = kind.removesuffix("s")
     choices = list(METHODS) if keyword == "method" else controls.offered_removals()
-    one = frame.linked_select(keyword.capitalize(), choices, f"{keyword}1")
-    other = frame.linked_select("With", [c for c in choices if c != one], f"{keyword}2")
+    one = links.linked_select(keyword.capitalize(), choices, f"{keyword}1")
+    other = links.linked_select("With", [c for c in choices if c != one], f"{keyword}2")
     options = controls.advanced()
     return [Side(choice, first, options | {keyword: choice}) for choice in (one, other)]
 
@@ -114,4 +114,4 @@ def _review(model: Classifier) -> tuple[Document, str]:
     examples = opened.by_id
     with row:
         ids = sorted(examples, key=lambda id: examples[id].split != "test")
-        return examples[frame.linked_select("Review", ids, "review")], opened.loading()
+        return examples[links.linked_select("Review", ids, "review")], opened.loading()

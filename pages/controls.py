@@ -6,7 +6,7 @@ import streamlit as st
 
 from ..models import Classifier, link_model, load_model, model_names
 from ..options import MAX_BUDGET, METHODS, REMOVALS, SCALES, UNITS
-from . import frame
+from . import frame, links
 
 WORKED_EXAMPLE = "The plot is thin and the jokes fall flat, but the cast is simply wonderful."
 
@@ -32,9 +32,14 @@ def load(name: str) -> Classifier:
         return load_model(name, progress)
 
 
+def model_help() -> str | None:
+    own = "Add your own under Advanced: a Hugging Face id, or a folder."
+    return own if frame.is_local() else None
+
+
 def one_model() -> Classifier:
     choose_added("model")
-    return load(frame.linked_select("Model", offered_models(), "model"))
+    return load(links.linked_select("Model", offered_models(), "model", help=model_help()))
 
 
 def advanced() -> dict[str, Any]:

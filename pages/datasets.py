@@ -11,7 +11,7 @@ from ..data.datasets import stored_folder
 from ..evaluation import unknown_labels
 from ..exports.code import loading_code
 from ..models import Classifier
-from . import frame
+from . import frame, links
 
 ANY = "any"
 _NO_CLASS = "none of them"
@@ -77,7 +77,7 @@ def choose(**looks: Any) -> str:
         names.append(upload.name)
     if added := st.session_state.pop("added dataset", None):
         st.session_state["dataset"] = added
-    return str(frame.linked_select("Dataset", names, "dataset", **looks))
+    return str(links.linked_select("Dataset", names, "dataset", **looks))
 
 
 def opened(name: str, model: Classifier) -> Opened:

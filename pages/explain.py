@@ -12,7 +12,7 @@ from ..evaluation import known_label
 from ..explainers import Explanation
 from ..exports.code import explanation_code
 from ..models import DEFAULT_MODEL, Classifier
-from . import controls, export, frame, results
+from . import controls, export, frame, links, results, widgets
 from .what_if import WhatIf
 
 _PREDICTED = "as predicted"
@@ -26,10 +26,12 @@ def page() -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     controls.choose_added("models", several=True)
     st.session_state.setdefault("models", [DEFAULT_MODEL])
-    names = row.multiselect("Models", offered, key="models", persist_state="session")
+    names = row.multiselect(
+        "Models", offered, key="models", help=controls.model_help(), persist_state="session"
+    )
     classes = row.container(width=165)
     with row:
-        view = frame.pills("View", views.VIEWS)
+        view = widgets.pills("View", views.VIEWS)
         options = controls.advanced()
     if not names:
         st.info("Choose a model.")
@@ -53,7 +55,7 @@ def _follow_link(offered: Sequence[str]) -> None:
     if asked := query.get_all("models"):
         st.session_state["models"] = [name for name in dict.fromkeys(asked) if name in offered]
         if missing := [name for name in asked if name not in offered]:
-            frame.not_here(", ".join(missing))
+            links.not_here(", ".join(missing))
     if query.get("view") in views.VIEWS:
         st.session_state["View"] = query["view"]
     if "class" in query:
@@ -85,7 +87,7 @@ def _result(
         figures = results.bars(e, [views.panel(e)], marks, key, views.title(e), *clicks)
     else:
         figures = {view: views.plot(e, view)}
-        frame.chart(figures[view], f"{key}-{view}", wide=False)
+        widgets.chart(figures[view], f"{key}-{view}", wide=False)
     with heading:
         export.offer(e, figures, partial(explanation_code, e, view=view), key, link)
     frame.note(wording.reading(e), wording.account(e), wording.pairs(e))

@@ -9,7 +9,7 @@ import streamlit as st
 
 from ..exports import Result, render
 from ..options import FORMATS
-from . import frame
+from . import frame, widgets
 
 _LONGEST_LINK = 8_000
 
@@ -29,7 +29,7 @@ def offer(
     with fold, st.container(width=520):
         shown = next(iter(figures))
         if len(figures) > 1:
-            shown = frame.pills("Chart", list(figures), key=f"export-{key}-chart")
+            shown = widgets.pills("Chart", list(figures), key=f"export-{key}-chart")
         row = st.container(horizontal=True, gap="xsmall")
         for format in formats:
             row.download_button(

@@ -9,7 +9,7 @@ from ..data import Example
 from ..evaluation import caveats
 from ..models import Classifier, twin_of
 from ..study import browsing
-from . import frame
+from . import frame, links, widgets
 from .datasets import ANY, Opened
 
 _SCORED_UNASKED = 30
@@ -33,7 +33,7 @@ def find(dataset: Opened, model: Classifier) -> Example | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         twin = twin_of(model.name)
         orders = [order for order, (by, _) in browsing.ORDERS.items() if by != "twin_tau" or twin]
-        order = frame.linked_select("Sort by", orders, "sort", on_change=_open_the_first)
+        order = links.linked_select("Sort by", orders, "sort", on_change=_open_the_first)
         with st.popover("Filters"):
             split, filters = _filters(dataset)
     if st.session_state.get("tables of", (None,))[0] != dataset.key:
@@ -49,8 +49,8 @@ def find(dataset: Opened, model: Classifier) -> Example | None:
     table = _sorted(table, order, model, dataset.by_id, tables)
     shown = table[[column for column in _COLUMNS if column in table]]
     label = f"Review ({len(table):,})"
-    looks = {"select": frame.linked_select, "column_config": _COLUMNS}
-    example = dataset.by_id[frame.pick_from(shown, label, "review", 430, **looks)]
+    looks = {"select": links.linked_select, "column_config": _COLUMNS}
+    example = dataset.by_id[widgets.pick_from(shown, label, "review", 430, **looks)]
     if "average_precision" in shown:
         frame.note(*caveats(model, example))
     return example
@@ -61,9 +61,9 @@ def _open_the_first() -> None:
 
 
 def _filters(dataset: Opened) -> tuple[str, tuple[Any, ...]]:
-    split = frame.linked_select("Split", [*dataset.splits, ANY], "split")
-    label = frame.linked_select("Label", [ANY, *sorted(dataset.labelled)], "label")
-    outcome = frame.linked_select("The model is", [ANY, "right", "wrong"], "outcome")
+    split = links.linked_select("Split", [*dataset.splits, ANY], "split")
+    label = links.linked_select("Label", [ANY, *sorted(dataset.labelled)], "label")
+    outcome = links.linked_select("The model is", [ANY, "right", "wrong"], "outcome")
     st.session_state.setdefault("confidence", (0.0, 1.0))
     confidence = st.slider("Confidence", 0.0, 1.0, key="confidence", persist_state="session")
     right = None if outcome == ANY else outcome == "right"

@@ -7,7 +7,7 @@ from ..charts import study as charts
 from ..evaluation import KEPT_SHARE, READINGS, SUBSETS, THRESHOLDS, TOP_KS
 from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS
 from ..study import leaderboard, shipped
-from . import frame
+from . import frame, widgets
 from .study_sections import SCORES_HELP, SUBSET_HELP
 
 _LEVELS = {"by word": "", "by sentence": "sentence_"}
@@ -25,15 +25,15 @@ def methods() -> None:
     for names in (list(leaderboard.MEASURES)[at::2] for at in (0, 1)):
         for column, name in zip(st.columns(3), names, strict=True):
             with column:
-                frame.chart(charts.standings(own, name), name, False)
+                widgets.chart(charts.standings(own, name), name, False)
     frame.note(
         "Average precision and token F1 measure agreement with the human rationale."
         " Comprehensiveness is how far the prediction falls when the top words are deleted, and"
         " sufficiency how far when only they are kept; AOPC averages that over 1 to 50% of the"
         " words. The baselines rank words by lot (random), or the rationale first (human)."
     )
-    frame.table(standings, "leaderboard", "All models, with auto's lead over each method")
-    frame.table(leaderboard.entries(model), "entries", "This model's reviews")
+    widgets.table(standings, "leaderboard", "All models, with auto's lead over each method")
+    widgets.table(leaderboard.entries(model), "entries", "This model's reviews")
 
 
 def models() -> None:
@@ -46,21 +46,23 @@ def models() -> None:
         " them. Lines through the dots are 95% intervals."
     )
     with st.container(horizontal=True, gap="medium"):
-        which = frame.pills("Reviews", SUBSETS, SUBSET_HELP)
+        which = widgets.pills("Reviews", SUBSETS, SUBSET_HELP)
         about = "By sentence, each word takes the sum of its sentence's values."
-        level = _LEVELS[frame.pills("Ranking", list(_LEVELS), about)]
-        reading = frame.pills("Threshold", READINGS, SCORES_HELP)
+        level = _LEVELS[widgets.pills("Ranking", list(_LEVELS), about)]
+        reading = widgets.pills("Threshold", READINGS, SCORES_HELP)
     summaries = {model: shipped.model_summary(model, which) for model in whole}
 
     first, second, third = st.columns(3)
     with first:
-        frame.chart(scores.intervals(whole, "accuracy", "Accuracy, all reviews"), "accuracy", False)
+        widgets.chart(
+            scores.intervals(whole, "accuracy", "Accuracy, all reviews"), "accuracy", False
+        )
     with second:
         figure = scores.intervals(summaries, f"{level}average_precision", "Average precision")
-        frame.chart(figure, "precision", False)
+        widgets.chart(figure, "precision", False)
     with third:
         title = f"Token F1, top {KEPT_SHARE:.0%} of words"
-        frame.chart(scores.intervals(summaries, f"{level}token_f1", title), "f1", False)
+        widgets.chart(scores.intervals(summaries, f"{level}token_f1", title), "f1", False)
 
     baselines = summaries[DEFAULT_MODEL]
     first, second = st.columns(2)
@@ -71,7 +73,7 @@ def models() -> None:
             ("F1 by threshold", f"Threshold ({reading})"),
             everything=baselines.loc["select_everything_f1", "mean"],
         )
-        frame.chart(figure, "thresholds", False)
+        widgets.chart(figure, "thresholds", False)
     with second:
         figure = scores.curves(
             summaries,
@@ -79,13 +81,13 @@ def models() -> None:
             ("Top-k precision", "k"),
             everything=baselines.loc["top_1", "chance"],
         )
-        frame.chart(figure, "top-k", False)
+        widgets.chart(figure, "top-k", False)
     _tables()
 
 
 def _tables() -> None:
-    frame.table(shipped.overview().reset_index(), "models")
+    widgets.table(shipped.overview().reset_index(), "models")
     tweets = shipped.tweet_summary().loc[["average_precision", "token_f1", "top_1"]].reset_index()
-    frame.table(tweets, "tweets", "tweets-bert against the selected spans of held-out tweets")
+    widgets.table(tweets, "tweets", "tweets-bert against the selected spans of held-out tweets")
     if shipped.scored_card("tweets-bert").learned_from_rationales:
         frame.note("tweets-bert learned from the training tweets' spans, which favours it there.")

@@ -14,7 +14,7 @@ from ..data import Document
 from ..explainers import Explanation, explain
 from ..models import Classifier
 from ..options import refined
-from . import frame
+from . import frame, links, widgets
 
 Marks = Mapping[str, Sequence[bool]]
 
@@ -32,7 +32,7 @@ def explained(
 
     def show(estimate: Explanation) -> None:
         with slot.container():
-            frame.chart(views.plot(estimate), f"{key}-estimate-{next(draws)}")
+            widgets.chart(views.plot(estimate), f"{key}-estimate-{next(draws)}")
 
     refinements = st.session_state.setdefault("refinements", {})
     options = options | refinements.get(_job(document.text, model.name, options), {})
@@ -72,7 +72,7 @@ def bars(
     e, subtitle = explanation, style.key(explanation.target)
     if not views.is_long(e):
         figure = views.whole_text_bars(e, panels, title, marks, struck)
-        frame.chart(figure, key, views.needs_width(e.words), on_click)
+        widgets.chart(figure, key, views.needs_width(e.words), on_click)
         return {"words": figure}
     parts = overview.passages(e)
     sizes = abs(overview.passage_sums(panels[-1].values, parts))
@@ -80,7 +80,7 @@ def bars(
     if st.session_state.setdefault(f"{key}-text", e.text) != e.text:
         st.session_state[f"{key}-text"], st.session_state[choice] = e.text, sizes.argmax() + 1
     above = st.container()
-    number = frame.linked_select(
+    number = links.linked_select(
         "Sentence: click its bar above, or choose it here",
         range(1, len(parts) + 1),
         choice,
@@ -89,9 +89,9 @@ def bars(
     )
     with above:
         whole = overview.overview(e, panels, title, subtitle, marks=marks, chosen=number - 1)
-        frame.chart(whole, f"{key}-overview", False, partial(frame.remember, choice))
+        widgets.chart(whole, f"{key}-overview", False, partial(links.remember, choice))
     passage = views.passage_bars(e, panels, parts[number - 1], marks, struck)
-    frame.chart(passage, key, views.needs_width(e.words[slice(*parts[number - 1])]), on_click)
+    widgets.chart(passage, key, views.needs_width(e.words[slice(*parts[number - 1])]), on_click)
     return {"whole text": whole, "this sentence": passage}
 
 

@@ -10,7 +10,7 @@ from ..data import Example
 from ..evaluation import known_label
 from ..exports.code import explanation_code
 from ..models import Classifier, twin_of
-from . import adding, agreement, controls, datasets, export, finder, frame, results
+from . import adding, agreement, controls, datasets, export, finder, frame, links, results
 from .what_if import WhatIf
 
 
@@ -44,7 +44,7 @@ def _review(example: Example, loading: str, model: Classifier, options: dict[str
     figures = results.bars(e, [views.panel(e)], marks, "review", views.title(e), *clicks)
     with heading:
         if (twin := twin_of(model.name)) and st.button("Compare with its twin"):
-            frame.go_to("compare", on="a review", two="models", first=model.name, second=twin)
+            links.go_to("compare", on="a review", two="models", first=model.name, second=twin)
         export.offer(e, figures, partial(explanation_code, e, example, loading), "review")
     what_if.controls(e, [model])
     what_if.tinted_text(e, marks, "review")

@@ -9,7 +9,7 @@ from ..charts import study as charts
 from ..study import verdict
 from ..study.findings import Findings, findings
 from ..study.folder import Study, open_study, stored_studies
-from . import frame, leaderboard, study_pairs, study_sections
+from . import frame, leaderboard, links, study_pairs, study_sections, widgets
 
 _SHIPPED = "shipped"
 
@@ -26,7 +26,7 @@ def page() -> None:
     answer.markdown(frame.literal(" ".join(grounds)))
     if figure:
         with plot:
-            frame.chart(figure, "differences", on_click=study_pairs.ask_for)
+            widgets.chart(figure, "differences", on_click=study_pairs.ask_for)
             frame.note(
                 "Each pair is one network trained twice: with its rationale loss (intrinsic) and"
                 " without (zero_intrinsic). Left of the line, the loss lowers the score. Lines are"
@@ -56,7 +56,7 @@ def _opening(found: Findings) -> tuple[list[str], go.Figure | None]:
 
 
 def _chosen() -> Study:
-    name = frame.linked_select("Study", [_SHIPPED, *stored_studies()], "study", width=160)
+    name = links.linked_select("Study", [_SHIPPED, *stored_studies()], "study", width=160)
     if frame.is_local():
         with st.popover("Open a folder"):
             about = "What `wordshap study run --out` wrote, finished or not."

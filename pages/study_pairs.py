@@ -12,7 +12,7 @@ from ..evaluation import SUBSETS
 from ..study import aggregates
 from ..study.aggregates import BODY_NAMES, MEASURES, VARIANTS, Aggregate
 from ..study.folder import Study
-from . import datasets, frame
+from . import datasets, frame, links, widgets
 
 
 def ask_for(key: str) -> None:
@@ -57,12 +57,12 @@ def _pairs(study: Study) -> None:
             "Pair: click its dot, or choose it here", pairs["pair"].tolist(), key=choice
         )
         figure = charts.pair_scatter(pairs, MEASURES[aggregate.metric], pair)
-        frame.chart(figure, "pairs", False, partial(frame.remember, choice))
+        widgets.chart(figure, "pairs", False, partial(links.remember, choice))
     reviews = aggregates.reviews_behind(study, aggregate, pair)
     with right:
-        review = frame.pick_from(reviews.round(3), "Review", f"review-{pair}-{aggregate}", 300)
-    frame.table(pairs, "pairs", "The pairs and their settings")
-    frame.table(reviews, "reviews", "This pair's reviews")
+        review = widgets.pick_from(reviews.round(3), "Review", f"review-{pair}-{aggregate}", 300)
+    widgets.table(pairs, "pairs", "The pairs and their settings")
+    widgets.table(reviews, "reviews", "This pair's reviews")
     _review(study, aggregate.body, pair, review)
 
 

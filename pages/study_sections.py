@@ -13,7 +13,7 @@ from ..study.aggregates import BODY_NAMES, METRICS
 from ..study.folder import Study
 from ..study.protocol import PRESETS
 from ..study.verdict import Tables
-from . import frame
+from . import frame, widgets
 from .study_pairs import ask_for
 
 SUBSET_HELP = (
@@ -43,8 +43,8 @@ def _search(study: Study, tables: Tables) -> None:
         " and pruned if it is still near chance half-way. The most accurate of the rest become"
         " pairs."
     )
-    frame.chart(charts.outcomes(tables["searches"]), "outcomes")
-    frame.table(tables["searches"], "searches")
+    widgets.chart(charts.outcomes(tables["searches"]), "outcomes")
+    widgets.table(tables["searches"], "searches")
     spaces = {
         f"{body}, {source}": {
             name: str(value) for name, value in asdict(protocol.searches[body]).items()
@@ -52,11 +52,11 @@ def _search(study: Study, tables: Tables) -> None:
         for body in study.protocol.searches
         for source, protocol in (("here", study.protocol), ("thesis preset", PRESETS["thesis"]))
     }
-    frame.table(
+    widgets.table(
         pd.DataFrame(spaces).reset_index(names="setting"), "space", "The search space (table 4.1)"
     )
     if "generators" in tables:
-        frame.table(tables["generators"], "generators", "Every model's accuracy and kept share")
+        widgets.table(tables["generators"], "generators", "Every model's accuracy and kept share")
     shapes = ", ".join(
         f"{BODY_NAMES[row.body]} {row.shapes_among_pairs}"
         for row in tables["searches"].itertuples()
@@ -71,9 +71,9 @@ def _search(study: Study, tables: Tables) -> None:
 def _scores(study: Study, tables: Tables) -> None:
     if not _has(tables, "tests"):
         return
-    tests = verdict.chosen(tables["tests"], which=frame.pills("Reviews", SUBSETS, SUBSET_HELP))
-    frame.chart(charts.levels(tests, ["accuracy"]), "accuracies", on_click=ask_for)
-    frame.chart(charts.levels(tests, list(METRICS)[1:]), "levels", on_click=ask_for)
+    tests = verdict.chosen(tables["tests"], which=widgets.pills("Reviews", SUBSETS, SUBSET_HELP))
+    widgets.chart(charts.levels(tests, ["accuracy"]), "accuracies", on_click=ask_for)
+    widgets.chart(charts.levels(tests, list(METRICS)[1:]), "levels", on_click=ask_for)
     pipelines = " and ".join(
         f"{name} {a} and {f1}" for name, (a, f1) in published.PIPELINES.items()
     )
@@ -82,38 +82,38 @@ def _scores(study: Study, tables: Tables) -> None:
         " only. Chance is as many words, picked at random. For ERASER's own pipelines, the"
         f" thesis quotes an accuracy and F1 of: {pipelines}."
     )
-    frame.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
+    widgets.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
 
 
 def _rankings(study: Study, tables: Tables) -> None:
     if _has(tables, "ranks"):
-        frame.chart(charts.percentiles(tables["ranks"]), "percentiles", False, ask_for)
+        widgets.chart(charts.percentiles(tables["ranks"]), "percentiles", False, ask_for)
         frame.note(
             "Table 5.1. At 100, a model ranks words more like its twin than like any other model of"
             " its architecture, by Kendall's tau. Twins share their seed, which favours this."
         )
-        frame.table(tables["ranks"], "ranks")
+        widgets.table(tables["ranks"], "ranks")
 
 
 def _hyperparameters(study: Study, tables: Tables) -> None:
     if not _has(tables, "hyperparameters"):
         return
-    frame.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
+    widgets.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
     frame.note(
         "Figure 5.7, over all trials: a random forest's importances, and linear correlations. The"
         " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy."
     )
-    frame.table(tables["hyperparameters"], "hyperparameters")
+    widgets.table(tables["hyperparameters"], "hyperparameters")
     if not _has(tables, "regressions"):
         return
-    outcome = frame.pills("Regression of", list(_OUTCOMES), format_func=_OUTCOMES.get)
+    outcome = widgets.pills("Regression of", list(_OUTCOMES), format_func=_OUTCOMES.get)
     rows = tables["regressions"][tables["regressions"]["outcome"] == outcome]
-    frame.chart(charts.regressions(rows), "regressions")
+    widgets.chart(charts.regressions(rows), "regressions")
     frame.note(
         "Tables 5.5 to 5.10. Beyond ±2, a setting matters at about the 5% level. One that did not"
         " vary among these models has no dot."
     )
-    frame.table(rows, "regressions")
+    widgets.table(rows, "regressions")
 
 
 def _beyond(study: Study, tables: Tables) -> None:
@@ -123,12 +123,12 @@ def _beyond(study: Study, tables: Tables) -> None:
     for question, finding in said.items():
         st.markdown(f"**{question}** {frame.literal(finding)}")
     shown = ["top_5", "f1_share_1", "f1_cumulative_50", "average_precision"]
-    frame.chart(charts.variants(tables["tests"], "cnn", shown), "variants", on_click=ask_for)
-    frame.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
-    frame.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
-    frame.table(tables["noise"], "noise")
-    frame.chart(charts.drift(tables["drift"]), "drift", on_click=ask_for)
-    frame.table(tables["drift"], "drift")
+    widgets.chart(charts.variants(tables["tests"], "cnn", shown), "variants", on_click=ask_for)
+    widgets.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
+    widgets.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
+    widgets.table(tables["noise"], "noise")
+    widgets.chart(charts.drift(tables["drift"]), "drift", on_click=ask_for)
+    widgets.table(tables["drift"], "drift")
 
 
 SECTIONS: dict[str, Callable[[Study, Tables], None]] = {

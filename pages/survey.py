@@ -9,7 +9,7 @@ from ..charts import surveys
 from ..evaluation import Survey
 from ..exports.code import survey_code
 from ..models import Classifier
-from . import adding, controls, datasets, export, frame, survey_texts
+from . import adding, controls, datasets, export, frame, links, survey_texts, widgets
 
 _RANKINGS = {"over all texts": "reliance", "where present": "when_present"}
 
@@ -19,7 +19,7 @@ def page() -> None:
         name = datasets.choose(width=220)
         splits = [*datasets.as_stored(name).splits, datasets.ANY]
         split = (
-            frame.linked_select("Split", splits, "split", width=110) if splits[1:] else splits[0]
+            links.linked_select("Split", splits, "split", width=110) if splits[1:] else splits[0]
         )
         model = controls.one_model()
         options = controls.advanced()
@@ -38,11 +38,11 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(f"What {frame.literal(model.name)} relies on", anchor=False, width="stretch")
         about = "Over all texts of a class, a frequent word counts for more than a rare one."
-        by = _RANKINGS[frame.pills("Mean value", list(_RANKINGS), about)]
+        by = _RANKINGS[widgets.pills("Mean value", list(_RANKINGS), about)]
         figure = surveys.reliance(survey, by)
         code = partial(survey_code, survey, opened.loading(split))
         export.offer(survey, {"words": figure}, code, "survey")
-    frame.chart(figure, "reliance", on_click=partial(survey_texts.show_word, survey))
+    widgets.chart(figure, "reliance", on_click=partial(survey_texts.show_word, survey))
     frame.note(
         "Each text counts for the class that was predicted. In brackets is the number of texts that"
         " hold the word; click its bar to read them. Whiskers are 95% intervals."
@@ -52,8 +52,8 @@ def page() -> None:
         _confusion(survey)
     with right:
         survey_texts.show(survey, survey.top_words(by=by))
-    frame.table(survey.words(), "words", "Every word")
-    frame.table(survey.texts(), "texts", "Every text")
+    widgets.table(survey.words(), "words", "Every word")
+    widgets.table(survey.texts(), "texts", "Every text")
 
 
 def _survey(
@@ -73,10 +73,10 @@ def _run(survey: Survey) -> None:
         return
     if not st.session_state["surveying"]:
         label = f"Go on: {survey.done:,} of" if survey.done else "Explain all"
-        start = partial(frame.remember, "surveying", True)
+        start = partial(links.remember, "surveying", True)
         st.button(f"{label} {total:,} texts", type="primary", on_click=start)
         return
-    st.button("Stop", on_click=partial(frame.remember, "surveying", False))
+    st.button("Stop", on_click=partial(links.remember, "surveying", False))
     with frame.plain_errors(), frame.working() as progress:
         survey.run(progress)
         st.rerun()
@@ -91,8 +91,8 @@ def _confusion(survey: Survey) -> None:
             f"**Right on {correct.sum():,} of {len(correct):,} ({correct.mean():.1%})**", help=about
         )
     if 0 < counts.size <= surveys.MOST_CELLS:
-        frame.chart(
+        widgets.chart(
             surveys.confusion(counts), "confusion", False, partial(survey_texts.show_cell, counts)
         )
     elif counts.size:
-        frame.table(counts.reset_index(), "confusion", "Labels and predictions")
+        widgets.table(counts.reset_index(), "confusion", "Labels and predictions")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from ..charts import text
 from ..evaluation import Survey, caveats
-from . import datasets, frame
+from . import datasets, frame, links
 
 Group = tuple[str, ...]
 """("word", class, word), ("cell", label, predicted class), or the wrong reasons."""
@@ -16,12 +16,12 @@ _AT_ONCE = 4
 
 
 def show_word(survey: Survey, row: int) -> None:
-    frame.remember("group", ("word", *survey.words().loc[row, ["class", "word"]]))
+    links.remember("group", ("word", *survey.words().loc[row, ["class", "word"]]))
 
 
 def show_cell(counts: pd.DataFrame, place: int) -> None:
     row, column = divmod(place, counts.shape[1])
-    frame.remember("group", ("cell", counts.index[row], counts.columns[column]))
+    links.remember("group", ("cell", counts.index[row], counts.columns[column]))
 
 
 def show(survey: Survey, words: pd.DataFrame) -> None:
@@ -59,7 +59,7 @@ def show(survey: Survey, words: pd.DataFrame) -> None:
             )
             if st.button("Open", f"open-{index}", type="tertiary", icon=":material/open_in_new:"):
                 unfiltered = {"search": "", "label": datasets.ANY, "outcome": datasets.ANY}
-                frame.go_to("reviews", review=example.id, confidence=(0.0, 1.0), **unfiltered)
+                links.go_to("reviews", review=example.id, confidence=(0.0, 1.0), **unfiltered)
         box = st.container(height=180 if len(example.text) > 700 else "content", border=False)
         box.html(text.tinted(example.text, example.spans, values, text.rationale_mark(example)))
 

@@ -14,7 +14,7 @@ from ..evaluation.counterfactuals import top_words, unit_of_words
 from ..evaluation.scoring import word_scores
 from ..explainers import Explanation
 from ..models import Classifier
-from . import frame, results
+from . import frame, results, widgets
 
 # Reports which word of a tinted text was clicked, as "<the key of its box> <its place>".
 _LISTENER = """export default function ({ setTriggerValue }) {
@@ -138,4 +138,4 @@ class WhatIf:
             figures.append(views.before_and_after(before, after))
         st.html(text.changes("After the edit", answers, first.target))
         for index, figure in enumerate(figures):
-            frame.chart(figure, f"edit{index}")
+            widgets.chart(figure, f"edit{index}")

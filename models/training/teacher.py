@@ -36,7 +36,7 @@ def lessons(
     teacher = _ready(load_huggingface(name, locate(name, progress)))
     counts = Counter(eraser_form(word) for example in train for word in example.words)
     common = [word for word, _ in counts.most_common(_COMMON_WORDS) if word.isalpha()]
-    strength = np.ptp(_answers(name, lambda: teacher, common, progress), axis=1)
+    strength = np.ptp(_answers(teacher.revision, lambda: teacher, common, progress), axis=1)
     polar = [common[index] for index in np.argsort(-strength, kind="stable")[:_POLAR_WORDS]]
     vocabulary = filter(str.isascii, teacher.tokenizer.get_vocab())
     texts = phrases(train, vocabulary, seed=0) + negated_frames(polar, seed=0)
@@ -46,9 +46,9 @@ def lessons(
 
     opinions, evidence = [], None
     if tuple(label.lower() for label in teacher.labels) == card.labels:
-        opinions.append(_answers(name, lambda: teacher, texts, progress) / _TEMPERATURE)
+        opinions.append(_answers(teacher.revision, lambda: teacher, texts, progress) / _TEMPERATURE)
     if settings.tune_teacher:
-        tuning = Card("bert", "", card.labels, "", asdict(_tuning(name, settings)))
+        tuning = Card("bert", teacher.revision, card.labels, "", asdict(_tuning(name, settings)))
         checkpoint = checkpoint_path(tuning, [*train, *validation])
 
         @cache
