@@ -4,6 +4,7 @@ import pandas as pd
 
 from ..evaluation import Survey
 from ..study import verdict
+from ..study.beyond import beyond
 from ..study.findings import Findings
 from .terminal import say, show_table
 
@@ -41,6 +42,6 @@ def show_findings(findings: Findings) -> None:
         _section("Intrinsic against zero_intrinsic", verdict.chosen(tables["tests"])[_TESTS])
     if "ranks" in tables:
         _section("Counterpart percentile", tables["ranks"])
-    for question, finding in verdict.beyond(tables).items():
+    for question, finding in beyond(tables).items():
         say(f"\n{question}", "bold")
         say(finding)

@@ -37,7 +37,10 @@ class Opened:
 
     def loading(self, split: str = ANY) -> str:
         """The Python call that loads it."""
-        more = {"split": None if split == ANY else split, "labels": self.labels or None}
+        more: dict[str, Any] = {
+            "split": None if split == ANY else split,
+            "labels": self.labels or None,
+        }
         return loading_code(**self.keywords | more)
 
     @cached_property

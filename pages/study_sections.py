@@ -10,6 +10,7 @@ from ..charts import study as charts
 from ..evaluation import CONFIDENT, SUBSETS
 from ..study import published, verdict
 from ..study.aggregates import BODY_NAMES, METRICS
+from ..study.beyond import beyond
 from ..study.folder import Study
 from ..study.protocol import PRESETS
 from ..study.verdict import Tables
@@ -117,7 +118,7 @@ def _hyperparameters(study: Study, tables: Tables) -> None:
 
 
 def _beyond(study: Study, tables: Tables) -> None:
-    if not (said := verdict.beyond(tables)):
+    if not (said := beyond(tables)):
         st.info("This takes two CNN pairs at least.")
         return
     for question, finding in said.items():

@@ -79,8 +79,11 @@ class WhatIf:
             editing = st.toggle("Edit", key="editing", help="Change the text, and compare.")
         if self.removed:
             ask: dict[str, Any] = {"removal": explanation.removal, "seed": explanation.seed}
-            without = partial(what_if, self.document, **ask)
-            answers = [(m, without(m, remove=()), without(m, remove=self.removed)) for m in models]
+            without = partial(what_if, text=self.document, **ask)
+            answers = [
+                (m, without(model=m, remove=()), without(model=m, remove=self.removed))
+                for m in models
+            ]
             count = len(self.removed)
             st.html(
                 text.changes(

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..models import ARMS
 from . import analysis, verdict
+from .beyond import beyond
 from .folder import SHIPPED, Study
 from .statistics import holm
 
@@ -39,7 +40,7 @@ class Findings:
     def to_dict(self) -> dict[str, Any]:
         report: dict[str, Any] = {
             "answer": verdict.answer(self.tables),
-            "beyond": verdict.beyond(self.tables),
+            "beyond": beyond(self.tables),
         }
         records = self.records()
         for search in records.pop("searches"):

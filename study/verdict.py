@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ..models import ARMS
 from .aggregates import BODY_NAMES, THESIS_METRICS
 from .statistics import SIGNIFICANT
 
@@ -16,7 +15,6 @@ _VERBS = {
     "worse": "lowers {}",
     "better": "raises {}",
     "mixed": "moves {} both ways",
-    "alike": "makes no clear difference to {}",
 }
 
 
@@ -40,19 +38,14 @@ def _direction(tests: pd.DataFrame, body: str, family: str = "") -> str:
 
 
 def _effect(tests: pd.DataFrame, body: str) -> str:
-    """What the rationale loss does to each family of scores."""
+    """What the rationale loss does to the families of scores in which it makes a difference."""
     ways = {name: _direction(tests, body, family) for family, name in _FAMILIES.items()}
-    return (
-        _and(
-            [
-                phrase.format(_and(names))
-                for way, phrase in _VERBS.items()
-                if (names := [name for name in ways if ways[name] == way])
-            ]
-        )
-        if set(ways.values()) != {"alike"}
-        else "makes no clear difference"
-    )
+    said = [
+        phrase.format(_and(names))
+        for way, phrase in _VERBS.items()
+        if (names := [name for name in ways if ways[name] == way])
+    ]
+    return ", but ".join(said) or "makes no clear difference"
 
 
 def _and(names: list[str]) -> str:
@@ -97,65 +90,15 @@ def answer(tables: Tables) -> list[str]:
         f" for CNNs alone and at equal accuracy. Here, after Holm's correction, {clauses}."
     ]
     fair = chosen(tables["tests"], "above_chance")
-    if len(fair) and (effect := _effect(fair, "cnn")) != effects["cnn"]:
+    lower = [n for family, n in _FAMILIES.items() if _direction(tests, "cnn", family) == "worse"]
+    if lower and len(fair) and _direction(fair, "cnn") in ("alike", "better"):
         grounds.append(
-            f"F1 also grows with the number of words picked: above chance, the CNNs' loss {effect}."
+            f"The CNNs' lower {_and(lower)} comes from picking fewer words: it vanishes once each"
+            " arm's chance level is subtracted."
         )
     if len(unequal):
-        gaps = ", ".join(f"{100 * gap:+.1f}" for gap in unequal["difference"])
+        gaps = _and([f"{100 * gap:+.1f}" for gap in unequal["difference"]])
         grounds.append(
-            f"The loss changes the accuracy of {_listed(list(unequal.index))}, by {gaps} points."
+            f"Accuracy is not equal: it moves by {gaps} points for {_listed(list(unequal.index))}."
         )
     return [headline, *grounds, *unfinished]
-
-
-def beyond(tables: Tables) -> dict[str, str]:
-    """A finding for each question past the thesis, for the CNNs."""
-    if "noise" not in tables or tables["noise"]["n"].max() < 2:
-        return {}
-
-    def effect(variant: str) -> str:
-        return _effect(chosen(of_one(tables["tests"], "cnn"), variant), "cnn")
-
-    def gap(variant: str, metric: str = "top_5") -> str:
-        row = chosen(tables["tests"], variant).set_index(["body", "metric"]).loc["cnn", metric]
-        return f"{row['difference']:+.3f} ({row['low']:+.3f} to {row['high']:+.3f})"
-
-    noise = tables["noise"][tables["noise"]["distance"] == tables["noise"]["distance"].iloc[0]]
-    floor = noise.set_index("arm")
-    further = [
-        a for a in ARMS if floor.loc[a, "difference"] > 0 and floor.loc[a, "p"] < SIGNIFICANT
-    ]
-    than = {
-        0: "no further apart than two runs of either arm",
-        2: "further apart than two runs of either arm",
-    }
-    apart = (
-        than.get(len(further))
-        or f"further apart than two {further[0]} runs, but not than two of the other arm"
-    )
-    taus = _and([f"{1 - floor.loc[arm, 'within_arm']:.2f} for two {arm} runs" for arm in ARMS])
-    drift = tables["drift"].set_index(["body", "arm", "measure"])["mean"].sort_index()
-    moved = drift["cnn", ARMS[0]]
-    return {
-        "How large is the gap?": (
-            f"For CNNs, the loss changes top-5 precision by {gap('partition')}, and average"
-            f" precision by {gap('partition', 'average_precision')}."
-        ),
-        "Is it more than retraining noise?": (
-            f"Across seeds, the two arms rank words {apart}: tau is"
-            f" {1 - floor['across_arms'].iloc[0]:.2f}, against {taus}. On the second seed, in the"
-            f" {floor['n'].iloc[0]} pairs whose generator selects again, the loss"
-            f" {effect('reseeded')}."
-        ),
-        "Does the mask drift?": (
-            f"Under Partition's coalitions, an intrinsic generator changes its mind on"
-            f" {moved['drift']:.1%} of the words present. On the sample, the gap in top-5 precision"
-            f" is {gap('sampled')}, and {gap('frozen')} with the mask frozen. Then the loss"
-            f" {effect('frozen')}."
-        ),
-        "What if the values converge?": (
-            f"With Shapley values in place of Partition's, the gap in top-5 precision is"
-            f" {gap('converged')}, and the loss {effect('converged')}."
-        ),
-    }

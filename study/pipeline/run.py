@@ -159,7 +159,7 @@ def _work(parts: Sequence[_Part], pool: Workers, progress: Progress) -> None:
     running: dict[Future[Any], _Job] = {}
     finished = time.monotonic()
     while True:
-        slots = pool.count()
+        slots = pool.slots()
         for job in (job for part in parts for job in part.ready()):
             if len(running) < max(slots, 1) and all(
                 job.name != other.name for other in running.values()

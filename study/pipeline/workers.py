@@ -20,7 +20,7 @@ _SHARING_A_GPU = 8
 
 class Workers(NamedTuple):
     executor: Executor
-    count: Callable[[], int]
+    slots: Callable[[], int]
     """How many there are now."""
 
 
