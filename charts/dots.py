@@ -34,14 +34,16 @@ def dot_plot(
     row_pixels: int = 26,
 ) -> go.Figure:
     """Panels share both axes. ``lines`` are levels to compare with, by name."""
-    traces, shapes, notes = [], [], []
+    traces, shapes, notes, named = [], [], [], set()
     several = len({dots.name for series in panels.values() for dots in series}) > 1
     axis_room = 48 if axis else 28
-    layout = style.layout(row_pixels * len(labels), margin={"t": 44, "b": axis_room + 34 * several})
+    layout = style.layout(
+        max(row_pixels * len(labels), 80), margin={"t": 44, "b": axis_room + 34 * several}
+    )
     for index, (title, series) in enumerate(panels.items()):
         x = f"x{index + 1}" if index else "x"
         layout[x.replace("x", "xaxis")] = {
-            "domain": [index / len(panels) + 0.012, (index + 1) / len(panels) - 0.012],
+            "domain": [index / len(panels) + 0.02, (index + 1) / len(panels) - 0.02],
             "title": {"text": style.literal(axis), "font": {"size": 12}, "standoff": 8},
             "zeroline": False,
             "showgrid": True,
@@ -49,7 +51,9 @@ def dot_plot(
             "nticks": 7,
             "anchor": "y",
         } | ({"matches": "x"} if index else {})
-        traces += [_trace(dots, labels) | {"xaxis": x, "showlegend": not index} for dots in series]
+        for dots in filter(lambda dots: len(dots.rows), series):
+            traces.append(_trace(dots, labels) | {"xaxis": x, "showlegend": dots.name not in named})
+            named.add(dots.name)
         above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False}
         heading = {"text": f"<b>{style.literal(title, 60)}</b>", "yshift": 16 * any(lines or ())}
         notes.append({"x": 0.5, "xref": f"{x} domain", **above, **heading})

@@ -58,7 +58,7 @@ def differences(tests: pd.DataFrame) -> go.Figure:
     for name, own in _by_body(tests):
         rows = [metrics.index(metric) for metric in own["metric"]]
         theirs = own["thesis_intrinsic"] - own["thesis_zero_intrinsic"]
-        thesis = Dots("the thesis", rows, theirs, colour=style.NEUTRAL, symbol="x-thin")
+        thesis = Dots("the thesis", rows, theirs, symbol="x-thin", keys=_keys(own))
         panels[f"{name}, {own['n'].max()} pairs"] = [thesis, *_gaps(own, rows)]
     return dot_plot([METRICS[metric] for metric in metrics], panels, GAP, {"": 0}, 22)
 

@@ -70,7 +70,7 @@ def plain_errors() -> Iterator[None]:
 @contextmanager
 def working() -> Iterator[Progress]:
     """A progress bar that appears only if the work lasts. Streamlit can stop the work at it."""
-    slot, pace = st.empty(), Pace(first=0.15, every=0.15)
+    slot, pace = st.empty(), Pace(first=0.3, every=0.3)
 
     def report(share: float, doing: str) -> None:
         if pace.is_due():

@@ -77,10 +77,10 @@ def standing(own: pd.DataFrame) -> str:
         outcome = better * np.sign(rows["auto_less_this"]) * sure
         verbs = {1: "beats", 0: "is level with", -1: "trails"}
         said = [
-            f"{verb} {' and '.join(rows.loc[outcome == sign, 'method'])}"
+            f"{verb} {', '.join(rows.loc[outcome == sign, 'method'])}"
             for sign, verb in verbs.items()
             if (outcome == sign).any()
         ]
-        clauses.append(f"On {name}, auto {', and '.join(said)}.")
+        clauses.append(f"On {name}, auto {'; '.join(said)}.")
     reviews = own["reviews"].max()
     return f"{' '.join(clauses)} That is by AOPC, paired over {reviews} whole reviews, at 95%."

@@ -234,12 +234,12 @@ def test_study_from_its_answer_down_to_a_review(page, url):
     pairs = aggregates.pairs_behind(open_study(), aggregates.Aggregate("lstm", "top_5"))
     assert shown["lstm top_5 partition all"] == pytest.approx(pairs["difference"].mean())
 
-    page.locator(".js-plotly-plot .subplot.x2y .trace").last.locator(".point").last.click(
-        force=True
-    )
+    page.locator(".js-plotly-plot").first.locator(".subplot.x2y .trace").last.locator(
+        ".point"
+    ).last.click(force=True)
     expect(page.get_by_role("dialog").locator(".js-plotly-plot .point")).to_have_count(20)
     choose(page, "Score", "Top-5 precision")
-    np.testing.assert_allclose(heights(page, "pairs", 1), pairs["intrinsic"])
+    np.testing.assert_allclose(heights(page, "pairs", -1), pairs["intrinsic"])
     page.get_by_role("button", name="Close").click()
 
     for tab in ("Scores", "Rankings", "Hyperparameters", "Past the thesis", "Leaderboard"):
