@@ -3,6 +3,7 @@
 import streamlit as st
 
 from wordshap.pages import compare, deep_links, explain, frame, links, reviews, study, survey
+from wordshap.pages.start_up import preload
 
 PAGES = {"reviews": reviews, "compare": compare, "dataset": survey, "study": study}
 
@@ -18,4 +19,4 @@ def main() -> None:
         page.run()
 
 
-app = st.App(main, routes=deep_links.routes(PAGES))
+app = st.App(main, lifespan=preload, routes=deep_links.routes(PAGES))

@@ -19,6 +19,19 @@ VISITED = "127.0.0.2"
 PATIENCE_MS = 300_000
 expect.set_options(timeout=PATIENCE_MS)
 
+# This waits inside the page: Playwright's polling would take a core from the work under way.
+_IDLE = """patience => new Promise((resolve, reject) => {
+  const app = document.querySelector('[data-testid="stApp"]');
+  let timer;
+  const restart = () => {
+    clearTimeout(timer);
+    if (app.dataset.testScriptState === "notRunning") timer = setTimeout(resolve, 480);
+  };
+  new MutationObserver(restart).observe(app, { attributeFilter: ["data-test-script-state"] });
+  restart();
+  setTimeout(reject, patience, new Error("The page is still working."));
+})"""
+
 
 class Server(NamedTuple):
     url: str
@@ -53,13 +66,8 @@ def serving(command: Sequence[Any], folder: Path, host: str | None = None) -> It
 
 def settle(page: Page) -> None:
     """Wait until the page has stayed idle for a moment."""
-    app, idle = page.get_by_test_id("stApp"), 0
-    while idle < 4:
-        page.wait_for_timeout(120)
-        idle += 1
-        if app.get_attribute("data-test-script-state") != "notRunning":
-            expect(app).to_have_attribute("data-test-script-state", "notRunning")
-            idle = 0
+    page.get_by_test_id("stApp").wait_for()
+    page.evaluate(_IDLE, PATIENCE_MS)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

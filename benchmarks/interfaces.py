@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from ..data import Example, load_dataset, read_sample
+from ..data import MOVIES, Example, load_dataset, read_sample
 from ..evaluation import survey, what_if
 from ..explainers import explain
 from ..exports import render
@@ -26,12 +26,14 @@ _LIBRARIES = (
 
 
 def texts_by_size() -> dict[str, list[str]]:
-    ranked = [review.text for review in sorted(read_sample(), key=lambda each: len(each.spans))]
-    return {
-        "a sentence": [sentence.text for sentence in sentences(5)],
-        "about 550 words": ranked[-5:-2],
-        "about 2,300 words": ranked[-1:],
-    }
+    """The longer ones are ERASER's test reviews nearest to each length."""
+    reviews = load_dataset(MOVIES, "test")
+
+    def nearest(words: int) -> list[str]:
+        return [each.text for each in sorted(reviews, key=lambda r: abs(len(r.spans) - words))[:3]]
+
+    sizes = {f"about {words:,} words": nearest(words) for words in (500, 1_800)}
+    return {"a sentence": [sentence.text for sentence in sentences(5)], **sizes}
 
 
 def seconds(run: Callable[[Any], object], inputs: Iterable[Any]) -> float:
@@ -53,9 +55,9 @@ def _run(command: Sequence[object]) -> None:
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
 
 
-def _one_text() -> None:
+def _one_text(sizes: dict[str, list[str]]) -> None:
     row("Seconds", "API", "cached", "what if", "SVG", "PNG", "HTML", "command, cold")
-    for size, texts in texts_by_size().items():
+    for size, texts in sizes.items():
         cells = [seconds(explain, texts) for _ in ("fresh", "cached")]
         cells.append(seconds(partial(what_if, remove=[0]), texts))
         results = [explain(text) for text in texts]
@@ -69,8 +71,9 @@ def _one_text() -> None:
         "study report": [*_COMMAND, "study", "report"],
     }
     row("Command", "Seconds")
-    for name, command in commands.items():
-        row(name, seconds(_run, [command] * 5))
+    rounds = [[seconds(_run, [command]) for command in commands.values()] for _ in range(5)]
+    for name, times in zip(commands, zip(*rounds, strict=True), strict=True):
+        row(name, median(times))
 
 
 def _dataset(name: str, examples: list[Example], folder: Path) -> None:
@@ -91,10 +94,11 @@ def _dataset(name: str, examples: list[Example], folder: Path) -> None:
 
 
 def main() -> None:
+    sizes = texts_by_size()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["WORDSHAP_HOME"] = folder
         render(explain("Warm up. Load the model and the fonts."), "html")
-        _one_text()
+        _one_text(sizes)
         row("Seconds", "single calls", "survey", "survey command", "survey / single calls")
         _dataset(
             "sentences",

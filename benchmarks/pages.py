@@ -1,12 +1,12 @@
 """The app in Chromium, against a bare Streamlit page in the same run.
 
-An interaction lasts from the user's last click or key to the page's last change.
+An interaction lasts from the user's last click or key to the page's last change. Each is followed
+by its yardstick, so that both meet the machine in the same state.
 """
 
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -15,10 +15,12 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from ..data import read_sample
 from ..explainers import explain
-from .browser import APP, PATIENCE_MS, press, serving, settle, switch, type_text, visit
+from .browser import APP, PATIENCE_MS, choose, press, serving, settle, switch
 from .interfaces import row, seconds, texts_by_size
 
+Act = Callable[[Any], object]
 _BARE = [sys.executable, "-m", "streamlit", "run", Path(__file__).with_name("bare_page.py")]
 _BARE += ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false", "--server.port"]
 _WATCH = """
@@ -37,7 +39,9 @@ def _visitor(browser: Browser, url: str) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
     page.set_default_timeout(PATIENCE_MS)
     page.add_init_script(_WATCH)
-    visit(page, url)
+    page.goto(url)
+    page.wait_for_function("window.painted", polling=200)
+    settle(page)
     return page
 
 
@@ -49,47 +53,63 @@ def _first_paint(browser: Browser, url: str) -> float:
     return painted
 
 
-def _lasts(page: Page, act: Callable[[Any], object], inputs: Iterable[Any]) -> float:
-    times = []
-    for each in inputs:
-        act(each)
-        settle(page)
-        times.append(page.evaluate("window.changed - window.acted") / 1000)
-    return float(median(times))
+def _lasts(page: Page, act: Act, each: Any) -> float:
+    act(each)
+    settle(page)
+    return float(page.evaluate("window.changed - window.acted")) / 1000
 
 
-def _interactions(page: Page, rerun: float) -> None:
-    def report(name: str, act: Callable[[Any], object], inputs: Iterable[Any]) -> None:
-        lasted = _lasts(page, act, inputs)
-        row(name, lasted, rerun, lasted / rerun)
+def _report(name: str, pairs: Iterable[tuple[float, float]]) -> None:
+    ours, yardstick = map(median, zip(*pairs, strict=True))
+    row(name, ours, yardstick, ours / yardstick)
+
+
+def _interactions(page: Page, bare: Page) -> None:
+    rerun = partial(_lasts, bare, partial(press, bare), "Again")
+
+    def report(name: str, act: Act, inputs: Iterable[Any]) -> None:
+        _report(name, ((_lasts(page, act, each), rerun()) for each in inputs))
 
     def click(text: str) -> None:
         page.get_by_text(text, exact=True).first.click()
+
+    def enter(text: str) -> None:
+        page.get_by_role("textbox", name="Text", exact=True).fill(text)
+        settle(page)
+        page.keyboard.press("Control+Enter")
 
     def reopen(name: str) -> None:
         switch(page, "Dataset")
         switch(page, name)
 
+    def open_tab(name: str) -> None:
+        click("Search")
+        settle(page)
+        click(name)
+
+    def api(text: str) -> float:
+        return seconds(partial(explain, cache=False), [text])
+
     sizes = texts_by_size()
-    type_text(page, "Warm up.")
     for size, texts in sizes.items():
-        allowed = seconds(partial(explain, cache=False), texts) + rerun
-        fresh = _lasts(page, partial(type_text, page), texts)
-        row(f"Fresh: {size}", fresh, allowed, fresh / allowed)
-        type_text(page, "Warm up.")
-        report(f"Cached: {size}", partial(type_text, page), texts)
-    type_text(page, sizes["a sentence"][0])
+        _report(f"Fresh: {size}", ((_lasts(page, enter, t), api(t) + rerun()) for t in texts))
+        report(f"Cached: {size}", enter, texts)
+    _lasts(page, enter, sizes["a sentence"][0])
     report("Another view", click, ["ranked", "bars"] * 3)
     report("What if", click, ["Remove top 2", "Put back"] * 3)
     for name in ("Reviews", "Compare", "Study"):
         reopen(name)
-        report(f"Opening {name}", reopen, [name] * 3)
-    report("A Study tab", click, ["Scores", "Rankings", "Past the thesis", "Leaderboard"] * 2)
+        report(f"Opening {name}", reopen, [name] * 5)
+        if name == "Reviews":
+            ids = [review.id for review in read_sample()[1:4]]
+            for id in ids:
+                choose(page, "Review (20)", id)
+            report("A cached review", partial(choose, page, "Review (20)"), ids * 2)
+    for name in ("Scores", "Rankings", "Hyperparameters", "Past the thesis", "Leaderboard"):
+        report(f"Study tab: {name}", open_tab, [name] * 3)
     switch(page, "Dataset")
-    started = time.perf_counter()
     press(page, "Explain all")
-    row("A survey of the sample, partly cached", time.perf_counter() - started, "", "")
-    report("Another ranking of its words", click, ["where present", "over all texts"] * 3)
+    report("Another ranking of a survey's words", click, ["where present", "over all texts"] * 3)
 
 
 def main() -> None:
@@ -98,16 +118,13 @@ def main() -> None:
         explain("Warm up. Load the model.", cache=False)
         with serving(_BARE, Path(folder)) as bare, serving(APP, Path(folder)) as app:
             row("Seconds", "wordshap", "yardstick", "ratio")
-            for name, count in (("First chart, first visit", 1), ("First chart, later visits", 5)):
-                ours, theirs = (
-                    median(_first_paint(browser, server.url) for _ in range(count))
-                    for server in (app, bare)
+            for name, count in (("as the server starts", 1), ("later visits", 5)):
+                visits = (
+                    (_first_paint(browser, app.url), _first_paint(browser, bare.url))
+                    for _ in range(count)
                 )
-                row(name, ours, theirs, ours / theirs)
-            page = _visitor(browser, bare.url)
-            rerun = _lasts(page, partial(press, page), ["Again"] * 9)
-            page.close()
-            _interactions(_visitor(browser, app.url), rerun)
+                _report(f"First chart, {name}", visits)
+            _interactions(_visitor(browser, app.url), _visitor(browser, bare.url))
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ class TokenClassifier(Classifier):
     def revision(self) -> str:  # type: ignore[override]
         digest = hashlib.sha256(repr(self._configuration()).encode())
         for weight in self.network.state_dict().values():
-            digest.update(weight.cpu().contiguous().numpy().data)
+            digest.update(weight.cpu().flatten().view(torch.uint8).numpy().data)
         return digest.hexdigest()[:16]
 
     def _configuration(self) -> tuple[object, ...]:
