@@ -27,7 +27,9 @@ _WATCH = """
 for (const name of ["pointerup", "keydown"])
   addEventListener(name, () => { window.acted = performance.now(); }, true);
 new MutationObserver(changes => {
-  const inPage = ({ target }) => target.closest?.('[data-testid="stMain"], [role="dialog"]');
+  // A table's canvas holds an unseen copy for screen readers, which a timer fills in later.
+  const inPage = ({ target }) => target.closest?.('[data-testid="stMain"], [role="dialog"]')
+    && !target.closest("canvas");
   if (changes.some(inPage)) window.changed = performance.now();
   if (!window.painted && document.querySelector(".js-plotly-plot .point"))
     window.painted = performance.now();

@@ -3,6 +3,7 @@
 from ..explainers import Explanation
 from . import style
 
+WHISKERS = "A bar's whiskers are its 95% interval: where the exact value should lie."
 _ROUGH = 0.3
 
 
@@ -34,10 +35,7 @@ def trust(e: Explanation) -> str:
     if e.relative_error == 0:
         return f"Exact {values}, from {work}, so there are no error bars."
     advice = " That is rough: refine it, or use larger units." * (e.relative_error > _ROUGH)
-    return (
-        f"Estimated {values}, about {e.relative_error:.0%} off after {work}. A bar's whiskers"
-        f" are its 95% interval: where the exact value should lie.{advice}"
-    )
+    return f"Estimated {values}, about {e.relative_error:.0%} off after {work}.{advice}"
 
 
 def pairs(e: Explanation) -> str:

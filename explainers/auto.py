@@ -1,5 +1,6 @@
 """The default method: Shapley values segment by segment, exact where that is cheap."""
 
+import math
 from collections.abc import Sequence
 from itertools import compress
 
@@ -22,6 +23,7 @@ _ENUMERATED_PAIRS = 1_024
 # the others' evaluations as they were. It may be this much rougher than a text of its own, and
 # where segments are added, values below this many log-odds are not chased.
 _SEGMENT_SLACK, _NEGLIGIBLE = 2.0, 0.1
+_USUAL_GROWTH = 6  # of a sample, from its first round to its last
 _KEPT_CELLS = 20_000_000
 _INTERACTIONS, _MOST_INTERACTING = 5, 128
 
@@ -38,7 +40,7 @@ def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
         for part, top in zip(game.parts, ends[:, 1].argmax(axis=1).tolist(), strict=True)
     ]
     contexts = Contexts(ends, readout, options.seed)
-    game.expected = options.budget or 2 * _most_pairs(game, samples[0], options.tolerance)
+    game.expected = options.budget or math.inf
     with one_blas_thread():
         while plan := _plan(game, samples, options):
             if samples[0].pairs:
@@ -71,7 +73,7 @@ def _plan(game: Game, samples: Sequence[Sample], options: Options) -> Plan:
 
 
 def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Plan:
-    plan, alone = [], len(game.parts) == 1
+    plan, alone, words_to_come = [], len(game.parts) == 1, 0.0
     for sample in samples:
         allowed = tolerance**2 * sample.squared_size
         if not alone:
@@ -82,9 +84,21 @@ def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Pl
         unsure = sample.squared_error > allowed or (alone and sample.pairs < _LEAST_PAIRS)
         if room > 0 and unsure:
             short = alone and sample.all_pairs <= _ENUMERATED_PAIRS
-            plan.append((sample, sample.next_pairs(room, enumerate_all=short)))
+            plan.append((sample, new := sample.next_pairs(room, enumerate_all=short)))
             _spare_memory(sample, len(game.parts))
+            to_come = min(_pairs_to_come(sample, len(new), allowed), room)
+            words_to_come += 2 * to_come * len(sample.part.segment.words)
+    game.expected = game.evaluations + words_to_come / game.reading.words_read
     return plan
+
+
+def _pairs_to_come(sample: Sample, planned: int, allowed: float) -> float:
+    """A guess, for the progress bar. Squared error falls about as one over the pairs."""
+    if sample.is_exact:
+        return planned
+    if not (sample.pairs and allowed):
+        return _USUAL_GROWTH * planned
+    return max(sample.pairs * (sample.squared_error / allowed - 1), planned)
 
 
 def _most_pairs(game: Game, sample: Sample, tolerance: float) -> int:

@@ -133,7 +133,7 @@ def _play(
             settings=options.keywords(),
         )
 
-    pace = Pace(first=0.6, every=1.0)
+    pace = Pace(first=1.0, every=2.0)
 
     def preview(so_far: Callable[[], Estimate]) -> None:
         if on_estimate and pace.is_due():

@@ -48,8 +48,9 @@ class Game:
         self.document, self.model, self.removal, self.progress = document, model, removal, progress
         self.reading = model.read(document)
         self.units = _units(document, unit, [segment.stop for segment in self.reading.segments])
-        self.expected = 1.0
+        self.expected = math.inf
         """The evaluations that the estimator means to make, for progress reports."""
+        self._share = 0.0
         self.parts: list[SegmentGame] = []
         self._memories: dict[bytes, Memory] = {}  # repeated sentences share one
         self._stored: dict[bytes, int] = {}
@@ -94,7 +95,8 @@ class Game:
         names = [_names(coalitions) for _, coalitions in requests]
         done = before
         for rows, slots, words in self._steps(requests, names):
-            self.progress(min(done / self.expected, 1), f"Asking {self.model.name}")
+            self._share = max(self._share, min(done / self.expected, 1))
+            self.progress(self._share, f"Asking {self.model.name}")
             scores = self.model.score(rows).reshape(len(slots), self.removal.draws, -1).mean(axis=1)
             for (memory, name), score in zip(slots, scores.tolist(), strict=True):
                 memory[name] = score

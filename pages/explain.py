@@ -29,7 +29,7 @@ def page() -> None:
     names = row.multiselect(
         "Models", offered, key="models", help=controls.model_help(), persist_state="session"
     )
-    classes = row.container(width=165)
+    classes = row.container(width=145)
     with row:
         view = widgets.pills("View", views.VIEWS)
         options = controls.advanced()
@@ -72,7 +72,7 @@ def _result(
     link: dict[str, Any],
 ) -> Explanation:
     document, model, view, key = what_if.document, models[index], link["view"], f"explain{index}"
-    heading = st.container(horizontal=True, vertical_alignment="center", gap="small")
+    heading = st.container(horizontal=True, vertical_alignment="center", key=f"heading-{key}")
     card = model.card
     about = frame.literal(f"{card.description}: {card.summary()}") if card else None
     heading.markdown(f"**{frame.literal(model.name)}**", help=about, width="content")

@@ -22,8 +22,10 @@ _CSS = """<style>
   .st-key-result-first [data-testid="stHorizontalBlock"]:has(> [data-testid="stColumn"]) {
     flex-direction: column-reverse;
   }
+  [class*="st-key-heading-"] > :has(> .stHtml) { order: 1; flex-basis: 100%; }
 }
 .st-key-listener { display: none; }
+[data-testid="stButtonGroup"] button { min-height: 2.5rem; }
 .st-key-models { min-width: 200px; }
 /* The dark theme's accent is too dim for text. */
 button[aria-checked="true"], [role="tab"][aria-selected="true"] { color: inherit !important; }

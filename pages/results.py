@@ -115,7 +115,8 @@ def trust(explanations: Sequence[Explanation], key: str) -> None:
         lines = [wording.trust(explanation) for explanation in explanations]
         if len(set(lines)) > 1:
             lines = [f"First: {lines[0]}", f"Second: {lines[1]}"]
-        frame.note(*dict.fromkeys(lines))
+        estimated = any(e.relative_error for e in explanations)
+        frame.note(*dict.fromkeys(lines), wording.WHISKERS * estimated)
         if further:
             about = "Sharpen the estimate, going on from the evaluations already made."
             remember = st.session_state["refinements"].update

@@ -57,11 +57,17 @@ def pick_from(rows: pd.DataFrame, label: str, key: str, height: int, **looks: An
     """The ``id`` of a row, chosen by a click on the table or in a select box above it."""
     ids = rows["id"].tolist()
     choice = looks.pop("select", st.selectbox)(label, ids, key=key)
-    clicks = f"rows-{hash((choice, *ids))}"  # a new list or choice starts a new selection
+    # A new key starts the table afresh. That clears a click that no longer is the choice, but it
+    # also loses the user's scrolling and sorting.
+    clicked, restarts = st.session_state.get(f"clicked-{key}", (None, 0))
+    if clicked not in (None, choice):
+        st.session_state[f"clicked-{key}"] = None, (restarts := restarts + 1)
+    clicks = f"rows-{hash((restarts, *ids))}"
 
     def follow_click() -> None:
         if cells := st.session_state[clicks].selection.cells:
-            st.session_state[key] = ids[cells[0][0]]
+            id = ids[cells[0][0]]
+            st.session_state.update({key: id, f"clicked-{key}": (id, restarts)})
 
     st.dataframe(
         rows,

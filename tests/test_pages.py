@@ -126,6 +126,15 @@ def test_download_then_sort_filter_and_compare_real_reviews(
         expect(page.get_by_text("Review (199)")).to_be_visible()
         settle(page)
 
+        table = page.get_by_test_id("stDataFrame")
+        table.hover()
+        page.mouse.wheel(0, 30 * 40)
+        settle(page)
+        for place in (1, 2):  # the table stays where it was scrolled to
+            table.click(position={"x": 50, "y": 50 + 30 * place}, delay=50)
+            expect(page).to_have_url(re.compile(f"review=negR_94{place}"))
+            settle(page)
+
         choose(page, "Sort by", "twins disagree most")
         scores = shipped.model_scores("cnn-intrinsic").set_index("id")
         worst = scores["twin_tau"].idxmin()
