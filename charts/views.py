@@ -1,6 +1,8 @@
 """An Explanation's charts, by the name of the view."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from .rankings import force, ranked
 
 VIEWS = ("bars", "ranked", "force")
 _LINKS = 2
+_ALIGNED_WORDS = 1_000  # past the first edit; aligning can take quadratic time
 _PHONE_CHARACTERS = 24
 
 
@@ -85,7 +88,10 @@ def passage_bars(
 
 def before_and_after(before: Explanation, after: Explanation) -> go.Figure:
     """Two versions of a text on one row of words. Of a long one, the part around the first edit."""
-    places = np.array(aligned(before.words, after.words))
+    same = sum(takewhile(bool, map(eq, before.words, after.words)))
+    near = slice(max(same - PASSAGE_WORDS, 0), same + _ALIGNED_WORDS)
+    places = np.array(aligned(before.words[near], after.words[near]))
+    places[places >= 0] += near.start
     start = int(np.argmax((places < 0).any(axis=1))) - PASSAGE_WORDS // 4
     start = max(min(start, len(places) - PASSAGE_WORDS), 0)
     old, new = places[start : start + PASSAGE_WORDS].T

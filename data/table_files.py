@@ -23,6 +23,12 @@ _SEPARATORS = ",;\t|"
 _SNIFFED = 100_000
 
 
+class Words(str):
+    """A cell that held a list of strings. As a text, it is ``joined``."""
+
+    joined: str
+
+
 def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[list[Row]]:
     """The rows that are not empty, for each sheet or separator that could be the table."""
     suffix = path.suffix.lower()
@@ -156,4 +162,8 @@ def _check_cells(cells: int, size: int, name: str) -> None:
 def _cell(value: object) -> str:
     if value is None or value != value:  # pandas writes a missing value as NaN
         return ""
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        cell = Words(value)
+        cell.joined = _cell(" ".join(value))
+        return cell
     return re.sub("[\ud800-\udfff]", "\ufffd", str(value))  # JSON can hold half an emoji

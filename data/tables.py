@@ -9,6 +9,7 @@ from ..errors import WordshapError
 from .document import Dataset, Example, as_document
 from .headers import Choices, layout
 from .rationales import Unreadable, read_rationale
+from .table_files import Words
 
 _SPLITS = {"validation": "val", "valid": "val", "dev": "val", "training": "train"}
 
@@ -31,6 +32,8 @@ def read_table(path: Path, choices: Choices, file_split: str | None) -> Dataset:
         if table.columns.get("label", -1) >= len(cells) and path.suffix.lower() != ".xlsx":
             left_out["the label's cell is missing, as after a stray line break, in"].append(number)
         record = {role: cells[at] if at < len(cells) else "" for role, at in table.columns.items()}
+        if isinstance(record["text"], Words):
+            record["text"] = record["text"].joined
         if not record["text"].strip():
             left_out["left out for having no text:"].append(number)
             continue

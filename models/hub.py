@@ -1,6 +1,7 @@
 """Fetches a model from the Hugging Face Hub into the Hub's own cache."""
 
 import io
+from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from pathlib import Path
 from threading import Thread
@@ -17,7 +18,7 @@ from .registry import model_folders
 
 _TEXT_FILES = (".json", ".txt", ".model")
 _NEEDED = (
-    ("model.safetensors", "pytorch_model.bin"),
+    ("model.safetensors",),
     ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model"),
 )
 _TIMEOUT_SECONDS = 10
@@ -48,6 +49,17 @@ def locate(name: str, progress: Progress = silent) -> Path:
         ) from error
 
 
+def weight_files(name: str, files: Iterable[str]) -> list[str]:
+    """Only safetensors files count: a pickle can hold code."""
+    if weights := [file for file in files if file.endswith(".safetensors")]:
+        return weights
+    raise WordshapError(
+        f"{name} has no weights in a .safetensors file, and a pickled pytorch_model.bin is never"
+        " opened. If you trust it, load the model and its tokenizer with transformers, call"
+        " save_pretrained(folder) on both, and name that folder."
+    )
+
+
 def _downloaded(name: str) -> Path | None:
     """A complete earlier download, which needs no connection."""
     config = hub.try_to_load_from_cache(name, "config.json")
@@ -61,11 +73,9 @@ def _downloaded(name: str) -> Path | None:
 def _download(name: str, progress: Progress) -> Path:
     info = hub.model_info(name, timeout=_TIMEOUT_SECONDS)
     files = [file.rfilename for file in info.siblings or [] if "/" not in file.rfilename]
-    weights = [file for file in files if file.endswith(".safetensors")] or [
-        file for file in files if file.startswith("pytorch_model") and file.endswith(".bin")
-    ]
-    if not weights or "config.json" not in files:
-        raise WordshapError(f"{name} is not a transformers model with PyTorch weights.")
+    if "config.json" not in files:
+        raise WordshapError(f"{name} is not a transformers model.")
+    weights = weight_files(name, files)
 
     # Weights come last, so an interrupted download never looks complete.
     for file in [file for file in files if file.endswith(_TEXT_FILES)] + weights:

@@ -1,7 +1,6 @@
 """Each family's real architecture and tokenizer class, tiny and random, against transformers."""
 
 import json
-import os
 import shutil
 
 import numpy as np
@@ -152,15 +151,22 @@ def test_distilbert_agrees_with_its_pipeline():
     assert (e.target, e.output) == (answer["label"], pytest.approx(answer["score"], abs=1e-5))
 
 
-def test_weights_that_would_run_code_are_refused(tmp_path):
-    class Trap:
-        def __reduce__(self):
-            return (os.mkdir, (str(tmp_path / "ran"),))
-
+@pytest.mark.parametrize("beside", [None, "other.safetensors", "an index"])
+def test_pickled_weights_are_never_opened(tmp_path, beside):
     folder = shutil.copytree(model_folders()["tweets-bert"], tmp_path / "theirs")
+    network = tf.AutoModelForSequenceClassification.from_pretrained(folder)
+    torch.save(network.state_dict(), folder / "pytorch_model.bin")
     for name in ("card.json", "model.safetensors"):
         (folder / name).unlink()
-    torch.save({"classifier.weight": Trap()}, folder / "pytorch_model.bin")
-    with pytest.raises(wordshap.WordshapError, match="theirs"):
+    if beside:
+        (folder / "other.safetensors").touch()
+    if beside == "an index":
+        shards = dict.fromkeys(network.state_dict(), "pytorch_model.bin")
+        index = json.dumps({"metadata": {}, "weight_map": shards})
+        (folder / "model.safetensors.index.json").write_text(index)
+    with pytest.raises(wordshap.WordshapError, match=r"theirs.*safetensors"):
         wordshap.load_model(folder)
-    assert not (tmp_path / "ran").exists()
+
+    for reader in (tf.AutoModelForSequenceClassification, tf.AutoTokenizer):  # as the message says
+        reader.from_pretrained(folder).save_pretrained(tmp_path / "converted")
+    assert wordshap.load_model(tmp_path / "converted").predict(["I love it"]).argmax() == 2

@@ -266,3 +266,10 @@ def test_a_small_file_cannot_describe_a_vast_dataset(tmp_path, eraser_folder):
     for path, cause in ((tmp_path / "t.jsonl", "empty cells"), (eraser_folder, "more words")):
         with pytest.raises(WordshapError, match=cause):
             load_dataset(path)
+
+
+def test_a_text_given_as_a_list_of_words(tmp_path):
+    record = {"text": ["so", "very", "dull"], "rationale": [0, 0, 1]}
+    (tmp_path / "t.jsonl").write_text(json.dumps(record))
+    (example,) = load_dataset(tmp_path / "t.jsonl")
+    assert (example.text, example.rationale) == ("so very dull", (False, False, True))

@@ -11,6 +11,7 @@ from scipy import stats
 
 import wordshap
 from wordshap import FunctionClassifier, Survey, WordshapError
+from wordshap.charts import views
 from wordshap.cli import main
 from wordshap.evaluation.counterfactuals import aligned
 from wordshap.evaluation.scoring import missed_evidence
@@ -168,3 +169,14 @@ def test_an_alignment_holds_both_versions_in_order(before, after):
     assert [i for i, _ in places if i >= 0] == list(range(len(before)))
     assert [j for _, j in places if j >= 0] == list(range(len(after)))
     assert all(before[i] == after[j] for i, j in places if min(i, j) >= 0)
+
+
+def test_an_edit_deep_in_a_long_text_is_the_part_shown():
+    words = [f"w{place}" for place in range(400)]
+    before, after = (
+        wordshap.explain(" ".join(version), "cnn-zero_intrinsic", method="occlusion")
+        for version in (words, [*words[:300], "new", *words[301:]])
+    )
+    figure = views.before_and_after(before, after)
+    shown = [word for trace in figure.data if trace.name == "words" for word in trace.text]
+    assert shown == [*words[284:300], "<s>w300</s>", "new", *words[301:347]]
