@@ -10,7 +10,7 @@ from typing import Any
 
 from . import commands
 from .errors import WordshapError
-from .options import FORMATS, METHODS, REMOVALS, SCALES, UNITS, Options
+from .options import FORMATS, METHODS, REMOVALS, SCALES, SUBSETS, UNITS, Options
 from .paths import LOOPBACK
 from .study.protocol import PRESETS
 
@@ -69,6 +69,9 @@ def _parser() -> Parser:
     evaluate = _command(top, "evaluate", commands.evaluate, "score a model against rationales")
     _add_dataset(evaluate)
     _add_options(evaluate)
+    evaluate.add_argument(
+        "--subset", choices=SUBSETS, default="all", help="score only these predictions"
+    )
     evaluate.add_argument(
         "--out", type=Path, help="also write ERASER's results format (JSON Lines)"
     )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import WordshapError
 from .options import Options, check_format
-from .paths import LOOPBACK, studies_dir
+from .paths import LOOPBACK, studies_dir, typed_path
 from .progress import terminal_progress
 from .study.protocol import PRESETS
 
@@ -38,7 +38,11 @@ def _examples(arguments: Namespace) -> "list[Example]":
     from .data import load_dataset
 
     examples = load_dataset(arguments.data, arguments.split, **vars(_choices(arguments)))
-    return [example for example in examples if example.split == "test"] or examples
+    chosen = [example for example in examples if example.split == "test"] or examples
+    if others := len(examples) - len(chosen):
+        message = f"This uses the test split, not the {others:,} other texts: see --split."
+        warnings.warn(message, stacklevel=1)
+    return chosen
 
 
 def _notes(model: "Classifier", examples: "list[Example]") -> None:
@@ -52,6 +56,16 @@ def _notes(model: "Classifier", examples: "list[Example]") -> None:
         )
     for note in notes:
         warnings.warn(note, stacklevel=1)
+
+
+def _protect(source: str | Path | None, outputs: list[Path]) -> None:
+    """Refuse to write over the input, be it a file or one of a dataset's folder."""
+    from .data import source_files
+
+    inputs = source_files(source) if source and outputs else []
+    for path in map(typed_path, outputs):
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise WordshapError(f"{path.name} is the input: give --out another name.")
 
 
 def _export(result: Any, paths: list[Path]) -> None:
@@ -79,6 +93,7 @@ def explain(arguments: Namespace) -> None:
 
     for path in arguments.out:
         check_format(path)
+    _protect(arguments.file or arguments.data, arguments.out)
     text = arguments.text
     if arguments.file:
         text = read_text(arguments.file)
@@ -100,6 +115,7 @@ def survey(arguments: Namespace) -> None:
 
     for path in arguments.out:
         check_format(path)
+    _protect(arguments.data, arguments.out)
     examples = _examples(arguments)
     with terminal_progress() as progress:
         model = load_model(arguments.model, progress)
@@ -114,16 +130,20 @@ def survey(arguments: Namespace) -> None:
 
 def evaluate(arguments: Namespace) -> None:
     from .charts.terminal import show_table
-    from .evaluation import evaluate, summarize
+    from .evaluation import evaluate, subset, summarize
     from .evaluation.eraser import eraser_results, eraser_scores
     from .models import load_model
     from .storage import write_text
 
+    _protect(arguments.data, [arguments.out] if arguments.out else [])
     examples, options = _examples(arguments), _options(arguments)
     with terminal_progress() as progress:
         model = load_model(arguments.model, progress)
         _notes(model, examples)
-        summary = summarize(evaluate(model, examples, progress, **options))
+        scores = subset(evaluate(model, examples, progress, **options), arguments.subset)
+        if scores.empty:
+            raise WordshapError(f"No text is in the subset {arguments.subset}.")
+        summary, examples = summarize(scores), [examples[row] for row in scores.index]
         if arguments.out:
             results = eraser_results(model, examples, progress, **options)
             write_text(arguments.out, "".join(f"{json.dumps(line)}\n" for line in results))
@@ -159,9 +179,12 @@ def data_add(arguments: Namespace) -> None:
 def data_list(arguments: Namespace) -> None:
     from .charts.terminal import show_table
     from .data import SAMPLE, describe_dataset, stored_datasets
+    from .data.datasets import stored_folder
 
     names = [SAMPLE, *stored_datasets()]
     show_table(["dataset", "texts"], [(name, describe_dataset(name)) for name in names])
+    if names[1:]:
+        print(f"\nEach that you added is a folder in {stored_folder(SAMPLE).parent}")
 
 
 def models(arguments: Namespace) -> None:

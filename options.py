@@ -24,6 +24,7 @@ REMOVALS = {
 }
 SCALES = ("probability", "log-odds")
 UNITS = ("word", "clause", "sentence")
+SUBSETS = ("all", "correct", "confident")
 FORMATS = ("svg", "png", "html", "csv", "json")
 MAX_BUDGET = 100_000
 _LEAST_TOLERANCE = 0.001

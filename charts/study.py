@@ -128,7 +128,7 @@ def noise_floor(noise: pd.DataFrame) -> go.Figure:
         "One run of each arm": own.loc["either", "across_arms"],
         **{f"Two runs of {arm}": own.loc[arm, "within_arm"] for arm in ARMS},
     }
-    keys = [f"cnn {tau} partition all" for tau in ("tau_other_arm", "tau_same_arm", "tau_same_arm")]
+    keys = [f"cnn {tau} reseeded all" for tau in ("tau_other_arm", "tau_same_arm", "tau_same_arm")]
     dots = Dots("tau", range(3), [1 - d for d in distances.values()], colour=OURS, keys=keys)
     return dot_plot(list(distances), {"Across seeds": [dots]}, "Kendall's tau", {"chance": 0}, 34)
 

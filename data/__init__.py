@@ -12,7 +12,7 @@ from .datasets import (
 from .decoding import read_text
 from .document import Dataset, Document, Example, as_document
 from .headers import Choices
-from .library import add_dataset, describe_dataset, find_example
+from .library import add_dataset, describe_dataset, find_example, source_files
 from .sample import read_sample
 from .words import Span, clause_ranges, eraser_form
 
@@ -36,5 +36,6 @@ __all__ = [
     "read_sample",
     "read_text",
     "relabelled",
+    "source_files",
     "stored_datasets",
 ]

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..errors import WordshapError
 from ..paths import datasets_dir, typed_path
+from .decoding import check_encoding
 from .document import Dataset, Example
 from .eraser import SPLITS, read_eraser
 from .headers import Choices, Layout, preview
@@ -25,6 +26,7 @@ MAX_FILE_BYTES = 100_000_000
 # A stored dataset is the user's own files, unchanged, in datasets/<layout version>/<name>/.
 _LAYOUT = "v1"
 CHOICES_FILE = ".choices.json"
+_REPAIR = " Delete its folder (`wordshap data list` says where), and add or download it again."
 _NOT_DATA = (CHOICES_FILE, ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
@@ -52,6 +54,8 @@ def read_dataset(
     source: str | Path, split: str | None = None, choices: Choices | None = None
 ) -> Dataset:
     """``choices`` go before those that were stored with the dataset."""
+    if not isinstance(source, str | Path):
+        raise WordshapError(f"Expected a dataset's name or path, not {type(source).__name__}.")
     split, choices = split and split_name(split), choices or Choices()
     if source == SAMPLE:
         dataset = Dataset(list(read_sample()), [])
@@ -66,10 +70,14 @@ def read_dataset(
     return Dataset(chosen, dataset.notes)
 
 
-def _read(path: Path, split: str | None, choices: Choices) -> Dataset:
+def _read(path: Path, split: str | None, choices: Choices, stored: bool = False) -> Dataset:
+    """What is ``stored`` was accepted then, and always opens."""
     try:
         if not (files := table_files(path)):
-            return read_eraser(path, split)
+            return read_eraser(path, split, limited=not stored)
+        for file, _ in [] if stored else files:
+            if file.suffix.lower() != ".xlsx":
+                check_encoding(_within_limit(file).read_bytes(), file.name)
         tables = [read_table(_within_limit(file), choices, name) for file, name in files]
     except OSError as error:
         raise WordshapError(f"Could not read {path.name}: {error.strerror}.") from error
@@ -83,20 +91,22 @@ def _read(path: Path, split: str | None, choices: Choices) -> Dataset:
 
 def _read_stored(name: str, split: str | None, choices: Choices) -> Dataset:
     folder, stored = stored_folder(name), Choices()
+    repair = _REPAIR * (choices == Choices() and split is None)  # as added, it could be read
     try:
         if (folder / CHOICES_FILE).exists():
             content = json.loads((folder / CHOICES_FILE).read_bytes())
             if content.pop("version") != 1:
+                repair = ""
                 raise WordshapError("It needs a newer wordshap.")
             stored = Choices(**content)
         given = {key: value for key, value in asdict(choices).items() if value is not None}
         (path,) = (path for path in folder.iterdir() if path.name not in _NOT_DATA)
-        dataset = _read(path, split, replace(stored, **given))
+        dataset = _read(path, split, replace(stored, **given), stored=True)
         return Dataset(relabelled(dataset.examples, stored.labels), dataset.notes)
     except WordshapError as error:
-        raise WordshapError(f"In the dataset {name}: {error}") from error
+        raise WordshapError(f"In the dataset {name}: {error}{repair}") from error
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise WordshapError(f"The stored dataset {name} is damaged: add it again.") from error
+        raise WordshapError(f"The stored dataset {name} is damaged.{_REPAIR}") from error
 
 
 def relabelled(examples: Sequence[Example], labels: Mapping[str, str]) -> list[Example]:

@@ -9,12 +9,19 @@ from ..errors import WordshapError
 from .document import MAX_CHARACTERS
 
 
-def decode(content: bytes, name: str) -> str:
+def decode(content: bytes) -> str:
     """UTF-8 or UTF-16 by a byte-order mark; else UTF-8 if it is valid; else Windows-1252."""
-    decoded = UnicodeDammit(content or b" ", user_encodings=["utf-8", "windows-1252"])
-    if not str(decoded.original_encoding).startswith(("utf", "windows-1252")):
+    return str(_decoded(content).unicode_markup)[: len(content)]
+
+
+def check_encoding(content: bytes, name: str) -> None:
+    """Refuse what ``decode`` could only guess at."""
+    if not str(_decoded(content).original_encoding).startswith(("utf", "windows-1252")):
         raise WordshapError(f"{name} is in an unknown or mixed encoding: save it as UTF-8.")
-    return str(decoded.unicode_markup)[: len(content)]
+
+
+def _decoded(content: bytes) -> UnicodeDammit:
+    return UnicodeDammit(content or b" ", user_encodings=["utf-8", "windows-1252"])
 
 
 def read_text(path: Path) -> str:
@@ -27,4 +34,5 @@ def read_text(path: Path) -> str:
         raise WordshapError(f"Could not read {path}: {error.strerror}.") from error
     if len(content) > most:
         raise WordshapError(f"{path.name} is longer than {MAX_CHARACTERS:,} characters, the limit.")
-    return decode(content, path.name)
+    check_encoding(content, path.name)
+    return decode(content)

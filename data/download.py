@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..errors import WordshapError
 from ..progress import Progress, silent
 from ..storage import replacing
-from .datasets import MOVIES, stored_datasets, stored_folder
+from .datasets import MOVIES, read_dataset, stored_datasets, stored_folder
 
 URL = "https://www.eraserbenchmark.com/zipped/movies.tar.gz"
 SIZE = 3_899_487
@@ -29,6 +29,7 @@ class Source(NamedTuple):
 def download_movies(progress: Progress = silent) -> None:
     """Store the archive as the dataset ``movies``. ``WORDSHAP_MOVIES_URL`` names a mirror."""
     if MOVIES in stored_datasets():
+        read_dataset(MOVIES)  # says so if it is damaged
         return
     source = Source("ERASER Movies", os.environ.get("WORDSHAP_MOVIES_URL", URL), SIZE, SHA256)
     with replacing(stored_folder(MOVIES)) as draft:

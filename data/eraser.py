@@ -23,7 +23,7 @@ _LABELS = {"neg": "negative", "pos": "positive"}
 _TOKEN = re.compile(r"\S+")
 
 
-def read_eraser(path: Path, split: str | None = None) -> Dataset:
+def read_eraser(path: Path, split: str | None = None, limited: bool = True) -> Dataset:
     """The examples of one split, or of all, with the dataset's own tokens and lines."""
     files = _folder_files(path) if path.is_dir() else _archive_files(path)
     _unpack_documents(files, path)
@@ -35,10 +35,10 @@ def read_eraser(path: Path, split: str | None = None) -> Dataset:
     if split is not None and split not in present:
         raise WordshapError(f"{path.name} has no {split!r} split, only {', '.join(present)}.")
     examples, queries = [], set()
-    document = cache(partial(_document, files))
+    document = cache(partial(_document, files, limited))
     room = _SPARE_WORDS + sum(map(len, files.values()))  # examples may share a document
     for name in [split] if split else present:
-        lines = io.StringIO(decode(files[f"{name}.jsonl"], path.name), newline=None)
+        lines = io.StringIO(decode(files[f"{name}.jsonl"]), newline=None)
         for number, line in enumerate(lines, start=1):
             if not line.strip():
                 continue
@@ -109,7 +109,7 @@ def _archive_files(path: Path) -> dict[str, bytes]:
 
 def _unpack_documents(files: dict[str, bytes], source: Path) -> None:
     """Some of ERASER's datasets keep their documents in one docs.jsonl, not in a folder."""
-    lines = io.StringIO(decode(files.pop("docs.jsonl", b""), source.name), newline=None)
+    lines = io.StringIO(decode(files.pop("docs.jsonl", b"")), newline=None)
     for number, line in enumerate(lines, start=1):
         try:
             if line.strip():
@@ -121,11 +121,11 @@ def _unpack_documents(files: dict[str, bytes], source: Path) -> None:
             ) from error
 
 
-def _document(files: Mapping[str, bytes], docid: str) -> Document:
+def _document(files: Mapping[str, bytes], limited: bool, docid: str) -> Document:
     if f"docs/{docid}" not in files:
         raise ValueError(f"docs/{docid} is missing")
-    text = decode(files[f"docs/{docid}"], f"docs/{docid}")
-    if len(text.split(maxsplit=MAX_WORDS)) > MAX_WORDS:
+    text = decode(files[f"docs/{docid}"])
+    if limited and len(text.split(maxsplit=MAX_WORDS)) > MAX_WORDS:
         raise ValueError(f"docs/{docid} is longer than the limit of {MAX_WORDS:,} words")
     spans, sentences = _tokens_and_lines(text)
     if not spans:

@@ -137,7 +137,12 @@ def _by_names(path: Path, names: dict[str, tuple[str, ...]]) -> Layout:
             f"{path.name} has no text column{asked}. Choose one, or give the file a header row with"
             f" one of these names: {', '.join(_NAMES['text'])}."
         )
-    return replace(max(sheets, key=lambda table: len(table.columns)), other_sheets=len(sheets) - 1)
+    return replace(max(sheets, key=_sheet_fit), other_sheets=len(sheets) - 1)
+
+
+def _sheet_fit(table: Layout) -> tuple[int, bool]:
+    """A sheet of notes on the columns often has a "Description" too."""
+    return len(table.columns), _plain(table.header[table.columns["text"]]) != "description"
 
 
 def _fit(table: Layout) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Adds to, describes and searches the datasets that the user keeps."""
 
 import json
+import os
 import re
 import shutil
 from collections import Counter
@@ -10,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import WordshapError
-from ..paths import check_name
+from ..paths import check_name, typed_path
 from ..storage import replacing
 from .datasets import (
     CHOICES_FILE,
@@ -38,12 +39,26 @@ def describe_dataset(name: str) -> str:
 
 def find_example(id: str, source: str | None = None) -> Example:
     """The example with this id, its ``.txt`` optional, in ``source`` or any stored dataset."""
+    unreadable = None
     for name in [source] if source else [SAMPLE, *stored_datasets()]:
-        for example in read_dataset(name).examples:
-            if id in (example.id, example.id.removesuffix(".txt")):
-                return example
+        try:
+            for example in read_dataset(name).examples:
+                if id in (example.id, example.id.removesuffix(".txt")):
+                    return example
+        except WordshapError as error:
+            unreadable = error
+    if unreadable:
+        raise unreadable
     hint = "" if source or MOVIES in stored_datasets() else " Run `wordshap data download` first."
     raise WordshapError(f"No review has the id {id!r}.{hint}")
+
+
+def source_files(source: str | Path) -> list[Path]:
+    """The files that are read for a path. A stored dataset's name has none."""
+    path = typed_path(source)
+    if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a long name)
+        return [table for table, _ in table_files(path)] or list(eraser_files(path))
+    return [path] if os.path.isfile(path) else []  # noqa: PTH113
 
 
 def add_dataset(
@@ -69,7 +84,7 @@ def add_dataset(
         if path.is_file():
             shutil.copyfile(path, draft / path.name)
         else:
-            for file in [table for table, _ in table_files(path)] or eraser_files(path):
+            for file in source_files(path):
                 copy = draft / "dataset" / file.relative_to(path)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)

@@ -6,7 +6,8 @@ import json
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -29,15 +30,21 @@ class Words(str):
     joined: str
 
 
+class Trimmed(str):
+    """A cell whose leading spaces were skipped. Character spans count it as ``written``."""
+
+    written: str
+
+
 def readings(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[list[Row]]:
     """The rows that are not empty, for each sheet or separator that could be the table."""
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
         tables = _sheets(path)
     elif suffix == ".jsonl":
-        tables = iter([_json_lines(decode(path.read_bytes(), path.name), path.name)])
+        tables = iter([_json_lines(decode(path.read_bytes()), path.name)])
     else:
-        tables = _separated(decode(path.read_bytes(), path.name), path.name, is_header)
+        tables = _separated(decode(path.read_bytes()), path.name, is_header)
     for rows in tables:
         yield [(number, cells) for number, cells in rows if any(cell.strip() for cell in cells)]
 
@@ -46,7 +53,7 @@ def likeliest_reading(path: Path) -> list[Row]:
     """The table when no header is known: by the separator that gives most rows one width."""
     header: list[str] = []
     if path.suffix.lower() not in (".xlsx", ".jsonl"):
-        start = decode(path.read_bytes(), path.name)[:_SNIFFED].splitlines()
+        start = decode(path.read_bytes())[:_SNIFFED].splitlines()
         agreeing = 0
         for separator in _SEPARATORS:
             rows = list(filter(any, csv.reader(start, delimiter=separator, skipinitialspace=True)))
@@ -59,7 +66,7 @@ def likeliest_reading(path: Path) -> list[Row]:
 
 def plain_lines(path: Path) -> list[Row]:
     """Each line that is not empty, as a row of one cell."""
-    lines = enumerate(io.StringIO(decode(path.read_bytes(), path.name), newline=None), start=1)
+    lines = enumerate(io.StringIO(decode(path.read_bytes()), newline=None), start=1)
     return [(number, [line.strip()]) for number, line in lines if line.strip()]
 
 
@@ -93,7 +100,18 @@ def _separated(text: str, name: str, is_header: Callable[[list[str]], bool]) -> 
     whole_rows = len({line.count("\t") for line in lines_below}) == 1 and "\t" in lines_below[0]
     if separator == "\t" and (not rows or (whole_rows and len(rows) + above < len(lines_below))):
         rows = _rows(lines, -above, name, separator, csv.QUOTE_NONE)
+    if f"{separator} " not in lines[-above]:
+        _note_spaces(rows[-above:], csv.reader(lines[-above:], delimiter=separator))
     yield rows
+
+
+def _note_spaces(rows: list[Row], unskipped: Iterable[list[str]]) -> None:
+    with suppress(csv.Error):
+        for (_, cells), whole in zip(rows, unskipped, strict=False):
+            for place, (cell, spaced) in enumerate(zip(cells, whole, strict=False)):
+                if cell != spaced and cell == spaced.lstrip(" "):
+                    cells[place] = trimmed = Trimmed(cell)
+                    trimmed.written = spaced
 
 
 def _rows(lines: list[str], first: int, name: str, separator: str, quoting: int) -> list[Row]:

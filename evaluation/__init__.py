@@ -4,14 +4,13 @@ from .comparison import kendall_tau, known_label, pair_agreement, side_by_side
 from .counterfactuals import what_if
 from .plausibility import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from .scoring import caveats, evaluate, predictions, rationale_scores, unknown_labels
-from .summary import CONFIDENT, SUBSETS, mean_interval, subset, summarize
+from .summary import CONFIDENT, mean_interval, subset, summarize
 from .surveys import Survey, survey
 
 __all__ = [
     "CONFIDENT",
     "KEPT_SHARE",
     "READINGS",
-    "SUBSETS",
     "THRESHOLDS",
     "TOP_KS",
     "Survey",

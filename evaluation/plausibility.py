@@ -45,7 +45,10 @@ def at_random(selected: np.ndarray) -> np.ndarray:
 
 
 def average_precision(scores: np.ndarray, rationale: np.ndarray) -> float:
-    """The mean, over rationale words, of the precision among words that score at least as high."""
+    """The mean, over rationale words, of the precision among words that score at least as high.
+
+    scikit-learn's gives the same, but is slow to import, and pages need this at once.
+    """
     marked = np.sort(scores[rationale])
     hits = len(marked) - np.searchsorted(marked, marked)
     return float(np.mean(hits / (len(scores) - np.searchsorted(np.sort(scores), marked))))

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-SUBSETS = ("all", "correct", "confident")
 CONFIDENT = 0.6
 _NOT_SCORES = ("id", "label", "predicted", "confidence", "correct")
 

@@ -204,7 +204,8 @@ class Survey:
         ]
         model = self.model
         made = {"model": model.name, "revision": model.revision, "settings": self.settings}
-        return {"version": FORMAT_VERSION, **made, "labels": model.labels, "texts": texts}
+        found = {"texts_left_out": len(self.examples) - len(texts), "texts": texts}
+        return {"version": FORMAT_VERSION, **made, "labels": model.labels, **found}
 
 
 def _described(finding: Finding) -> tuple[str, float, float, str]:

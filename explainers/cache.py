@@ -69,8 +69,8 @@ def _transaction(work: Callable[[sqlite3.Connection], None]) -> None:
                 database.execute("PRAGMA synchronous = OFF")
                 database.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, value BLOB)")
                 work(database)
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode in _DAMAGED:
+        except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite may quote the damage
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) in _DAMAGED:
                 path.unlink()
 
 

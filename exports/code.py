@@ -38,11 +38,12 @@ def _call(e: Explanation) -> str:
     return f"wordshap.explain({', '.join(['text', repr(e.model), *_keywords(e.settings)])})"
 
 
-def survey_code(survey: Survey, loading: str) -> str:
+def survey_code(survey: Survey, loading: str, by: str = "reliance") -> str:
     arguments = ", ".join(["examples", repr(survey.model.name), *_keywords(survey.settings)])
+    stopped = f"# The view was stopped after {survey.done:,} texts; this explains them all.\n"
     return (
-        f"import wordshap\n\nexamples = {loading}\n"
-        f"survey = wordshap.survey({arguments})\nwords = survey.top_words()\n"
+        f"import wordshap\n\nexamples = {loading}\n{stopped * bool(survey.left)}"
+        f"survey = wordshap.survey({arguments})\nwords = survey.top_words(by={by!r})\n"
     )
 
 

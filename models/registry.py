@@ -14,7 +14,7 @@ from ..storage import restore, write_text
 from .card import CARD_FILE, Card
 from .classifier import Classifier
 from .function import FunctionClassifier
-from .settings import BODIES, DISTILBERT_SST2
+from .settings import BODIES, DISTILBERT_SST2, EVIDENCE
 
 SHIPPED_DIR = Path(__file__).with_name("shipped")
 DEFAULT_MODEL = "movies-bert"
@@ -97,7 +97,10 @@ def _load(name: str, folder: Path, stamp: object) -> Classifier:
     if not (folder / CARD_FILE).exists():
         from .huggingface import load_huggingface
 
-        return load_huggingface(name, folder)
+        model = load_huggingface(name, folder)
+        if EVIDENCE in model.labels:
+            raise WordshapError(f"The model {name} is damaged: its {CARD_FILE} is missing.")
+        return model
     card = Card.load(folder)
     if card.kind == "bert":
         from .bert import load_bert

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+EVIDENCE = "(evidence)"
+"""The output that says how much a sentence counts. It is no class."""
 BERT_TINY = "google/bert_uncased_L-2_H-128_A-2"
 DISTILBERT_SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 BODIES = ("cnn", "lstm", "transformer")

@@ -1,5 +1,6 @@
 """Choosing a dataset, and matching its labels to a model's."""
 
+import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -89,14 +90,14 @@ def opened(name: str, model: Classifier) -> Opened:
     frame.note(*stored.dataset.notes)
     if not (unknown := unknown_labels(model, stored.labelled.values())):
         return stored
-    key = f"match-{name}-{model.labels}"
     row = st.container(horizontal=True, vertical_alignment="center")
     with row.popover("Match labels"):
         chosen = {
             label: st.selectbox(
                 frame.literal(label),
                 [_NO_CLASS, *model.labels],
-                key=f"{key}-{label}",
+                key=f"match-{zlib.crc32(ascii((name, model.labels, label)).encode()):x}",
+                bind="query-params",
                 persist_state="session",
             )
             for label in unknown[:_MOST_LABELS]

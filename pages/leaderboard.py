@@ -4,8 +4,9 @@ import streamlit as st
 
 from ..charts import scores
 from ..charts import study as charts
-from ..evaluation import KEPT_SHARE, READINGS, SUBSETS, THRESHOLDS, TOP_KS
+from ..evaluation import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS
+from ..options import SUBSETS
 from ..study import leaderboard, shipped
 from . import frame, widgets
 from .study_sections import SCORES_HELP, SUBSET_HELP

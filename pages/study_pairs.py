@@ -8,7 +8,7 @@ import streamlit as st
 from ..charts import study as charts
 from ..charts import text
 from ..data import MOVIES, stored_datasets
-from ..evaluation import SUBSETS
+from ..options import SUBSETS
 from ..study import aggregates
 from ..study.aggregates import BODY_NAMES, MEASURES, VARIANTS, Aggregate
 from ..study.folder import Study

@@ -7,9 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from ..charts import study as charts
-from ..evaluation import CONFIDENT, SUBSETS
+from ..evaluation import CONFIDENT
+from ..options import SUBSETS
 from ..study import published, verdict
-from ..study.aggregates import BODY_NAMES, METRICS
+from ..study.aggregates import BODY_NAMES, HEADLINE_METRICS, METRICS
 from ..study.beyond import beyond
 from ..study.folder import Study
 from ..study.protocol import PRESETS
@@ -102,7 +103,12 @@ def _hyperparameters(study: Study, tables: Tables) -> None:
     widgets.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
     frame.note(
         "Figure 5.7, over all trials: a random forest's importances, and linear correlations. The"
-        " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy."
+        " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy.",
+        "Here GloVe's vectors were not centred, which stalls training: do not read its effect."
+        * (
+            any(s.glove for s in study.protocol.searches.values())
+            and not study.protocol.centre_glove
+        ),
     )
     widgets.table(tables["hyperparameters"], "hyperparameters")
     if not _has(tables, "regressions"):
@@ -123,11 +129,12 @@ def _beyond(study: Study, tables: Tables) -> None:
         return
     for question, finding in said.items():
         st.markdown(f"**{question}** {frame.literal(finding)}")
-    shown = ["top_5", "f1_share_1", "f1_cumulative_50", "average_precision"]
-    widgets.chart(charts.variants(tables["tests"], "cnn", shown), "variants", on_click=ask_for)
+    figure = charts.variants(tables["tests"], "cnn", HEADLINE_METRICS)
+    widgets.chart(figure, "variants", on_click=ask_for)
     widgets.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
-    widgets.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
-    widgets.table(tables["noise"], "noise")
+    if "noise" in tables:
+        widgets.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
+        widgets.table(tables["noise"], "noise")
     widgets.chart(charts.drift(tables["drift"]), "drift", on_click=ask_for)
     widgets.table(tables["drift"], "drift")
 

@@ -1,6 +1,7 @@
 """Dataset: explain every text, and see what the model relies on."""
 
 from functools import partial
+from threading import Lock
 from typing import Any
 
 import streamlit as st
@@ -26,7 +27,9 @@ def page() -> None:
         adding.offer()
     opened = datasets.opened(name, model)
     survey = _survey(opened, split, model, options)
-    _run(survey)
+    # After Stop, the thread of the rerun before may still be adding its last text.
+    with st.session_state.setdefault("survey turn", Lock()):
+        _run(survey)
     frame.warn(survey.notes)
     if not survey.done:
         frame.note(
@@ -40,7 +43,7 @@ def page() -> None:
         about = "Over all texts of a class, a frequent word counts for more than a rare one."
         by = _RANKINGS[widgets.pills("Mean value", list(_RANKINGS), about)]
         figure = surveys.reliance(survey, by)
-        code = partial(survey_code, survey, opened.loading(split))
+        code = partial(survey_code, survey, opened.loading(split), by)
         export.offer(survey, {"words": figure}, code, "survey")
     widgets.chart(figure, "reliance", on_click=partial(survey_texts.show_word, survey))
     frame.note(

@@ -19,6 +19,8 @@ THESIS_METRICS = {f"top_{k}": f"Top-{k} precision" for k in TOP_KS} | {
     for percent in THRESHOLDS
 }
 METRICS = {"accuracy": "Accuracy", **THESIS_METRICS, "average_precision": "Average precision"}
+HEADLINE_METRICS = ("top_5", "f1_share_1", "f1_cumulative_50", "average_precision")
+"""One of each family."""
 MEASURES = METRICS | {
     "mask_f1": "F1 of the generator's own mask",
     "kept_share": "Words kept",

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..evaluation import SUBSETS, mean_interval
+from ..evaluation import mean_interval
 from ..evaluation.comparison import counterpart_percentiles
 from ..models import ARMS
+from ..options import SUBSETS
 from . import published
-from .aggregates import METRICS, VARIANTS, all_scores, model_means, review_scores
+from .aggregates import HEADLINE_METRICS, METRICS, VARIANTS, all_scores, model_means, review_scores
 from .folder import Study
 from .statistics import importance, paired, regression
 
@@ -104,10 +105,10 @@ def noise(study: Study, body: str) -> Rows:
     b = model_means(second)
     a = model_means(review_scores(study, body, "partition")).loc[b.index]
     distances = {"1 - Kendall's tau": (1 - a["tau_other_arm"].mean(axis=1), 1 - a["tau_same_arm"])}
-    for metric in ("top_5", "average_precision"):
+    for metric in HEADLINE_METRICS:
         swapped = b[metric].rename(columns={INTRINSIC: ZERO, ZERO: INTRINSIC})
         across, within = (a[metric] - swapped).abs().mean(axis=1), (a[metric] - b[metric]).abs()
-        distances[f"Gap in {METRICS[metric].lower()}"] = (across, within)
+        distances[METRICS[metric]] = (across, within)
     for name, (across, within) in distances.items():
         for arm, floor in {"either": within.mean(axis=1), **dict(within.items())}.items():
             means = {"across_arms": across.mean(), "within_arm": floor.mean()}

@@ -7,8 +7,9 @@ from .verdict import Tables, chosen
 
 def beyond(tables: Tables) -> dict[str, str]:
     """A finding for each question."""
-    if "noise" not in tables or tables["noise"]["n"].max() < 2:
+    if tables["searches"].set_index("body")["pairs"].get("cnn", 0) < 2:
         return {}
+    reseeded = "noise" in tables and tables["noise"]["n"].max() > 1
 
     def gaps(variant: str) -> str:
         tests = chosen(tables["tests"], variant).set_index(["body", "metric"]).sort_index()
@@ -26,6 +27,8 @@ def beyond(tables: Tables) -> dict[str, str]:
         ),
         "Is it more than retraining noise?": (
             f"{_noise(tables)} On the second seed, the gap is {gaps('reseeded')}."
+            if reseeded
+            else "Too few of the second seed's generators keep 5 to 60% of the words to say."
         ),
         "Does the mask's drift explain it?": (
             "Under Partition's coalitions, an intrinsic generator changes its decision on"
@@ -47,8 +50,13 @@ def _noise(tables: Tables) -> str:
         way = "further apart than" if row["difference"] > 0 else "closer than"
         way = way if row["p"] < SIGNIFICANT else "about as far apart as"
         clauses.append(f"{way} two {arm} runs ({1 - row['within_arm']:.2f})")
+    scores = noise[(noise["arm"] == "either") & (noise["distance"] != floor["distance"].iloc[0])]
+    further = (scores["p"] < SIGNIFICANT) & (scores["difference"] > 0)
+    beyond_noise = "; ".join(scores.loc[further, "distance"]) or "none"
+    within_noise = "; ".join(scores.loc[~further, "distance"]) or "none"
     return (
         f"Across seeds, the two arms rank words with a tau of {1 - row['across_arms']:.2f}:"
-        f" {', and '.join(clauses)}. That is over the {row['n']} pairs whose second generator"
-        " selects too."
+        f" {', and '.join(clauses)}. Scores that differ more between the arms than between two"
+        f" runs: {beyond_noise}. Scores that do not: {within_noise}. That is over the {row['n']}"
+        " pairs whose second generator selects too."
     )

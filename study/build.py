@@ -61,7 +61,7 @@ def _score(name: str, movies: str, tweets: str, progress: Progress) -> None:
 
 
 def _enter(name: str, movies: str, count: int, progress: Progress) -> None:
-    """Goes on from the reviews that the model's file already holds."""
+    """Goes on from the reviews that the model's file already holds: delete it to start anew."""
     path, model = leaderboard.FOLDER / f"{name}.csv", load_model(name)
     rows = leaderboard.entries(name).to_dict("records") if path.exists() else []
     reviews = leaderboard.drawn(load_dataset(movies, "test"), count)

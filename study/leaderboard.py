@@ -26,6 +26,11 @@ MEASURES = {
     "sufficiency_aopc": "Sufficiency, AOPC (less is better)",
     "sufficiency": "Sufficiency at 31% (less is better)",
 }
+_JUDGED = {
+    "comprehensiveness_aopc": ("comprehensiveness (AOPC)", 1),
+    "sufficiency_aopc": ("sufficiency (AOPC)", -1),
+    "average_precision": ("average precision", 1),
+}
 
 
 def drawn(reviews: Sequence[Example], count: int) -> list[Example]:
@@ -71,8 +76,8 @@ def standing(own: pd.DataFrame) -> str:
     """How the default method fares against the other methods, from one model's standings."""
     rivals = own[~own["method"].isin(["auto", *BASELINES])]
     clauses = []
-    for name, better in (("comprehensiveness", 1), ("sufficiency", -1)):
-        rows = rivals[rivals["measure"] == f"{name}_aopc"]
+    for measure, (name, better) in _JUDGED.items():
+        rows = rivals[rivals["measure"] == measure]
         sure = np.sign(rows["gap_low"]) == np.sign(rows["gap_high"])
         outcome = better * np.sign(rows["auto_less_this"]) * sure
         verbs = {1: "beats", 0: "is level with", -1: "trails"}
@@ -83,4 +88,4 @@ def standing(own: pd.DataFrame) -> str:
         ]
         clauses.append(f"On {name}, auto {'; '.join(said)}.")
     reviews = own["reviews"].max()
-    return f"{' '.join(clauses)} That is by AOPC, paired over {reviews} whole reviews, at 95%."
+    return f"{' '.join(clauses)} That is paired over {reviews} whole reviews, at 95%."

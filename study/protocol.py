@@ -43,6 +43,8 @@ class Protocol:
     hopeless: float = 0.6
     """A trial stops half-way if its validation accuracy has not reached this."""
     seed: int = 0
+    centre_glove: bool = False
+    """Subtract the mean training word. A sum over a review magnifies it, and stalls training."""
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Protocol":
@@ -110,5 +112,5 @@ _QUICK = {
 PRESETS = {
     "quick": Protocol("quick", _QUICK, reviews=20, sample=5, hopeless=0.5),
     "standard": Protocol("standard", _STANDARD),
-    "thesis": Protocol("thesis", _THESIS),
+    "thesis": Protocol("thesis", _THESIS, centre_glove=True),
 }

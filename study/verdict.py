@@ -93,8 +93,8 @@ def answer(tables: Tables) -> list[str]:
     lower = [n for family, n in _FAMILIES.items() if _direction(tests, "cnn", family) == "worse"]
     if lower and len(fair) and _direction(fair, "cnn") in ("alike", "better"):
         grounds.append(
-            f"The CNNs' lower {_and(lower)} comes from picking fewer words: it vanishes once each"
-            " arm's chance level is subtracted."
+            f"The CNNs' lower {_and(lower)} is no longer significant once chance is subtracted,"
+            " which allows for how many words each arm picks."
         )
     if len(unequal):
         gaps = _and([f"{100 * gap:+.1f}" for gap in unequal["difference"]])

@@ -121,3 +121,32 @@ def test_evaluate_writes_erasers_format(run, eraser_folder, tmp_path, bert):
     without = line["comprehensiveness_classification_scores"]["NEG"]
     drop = bert.predict([review])[0, 0] - without
     assert drop > 0 and summary["eraser_comprehensiveness"]["mean"] == pytest.approx(drop, abs=1e-5)
+
+
+@pytest.mark.parametrize("command", ["survey", "evaluate"])
+def test_an_output_never_replaces_the_input(run, tmp_path, command):
+    table = tmp_path / "test.csv"
+    table.write_text("text,label\nGood,positive")
+    for data in (table, tmp_path):
+        assert "is the input" in run(command, "--data", data, "--out", table, status=1)
+    assert table.read_text() == "text,label\nGood,positive"
+
+
+def test_evaluate_on_a_subset(run, tmp_path):
+    (tmp_path / "t.csv").write_text("text,label\nWonderful.,positive\nWonderful!,negative")
+    found = [
+        json.loads(run("evaluate", "--data", tmp_path / "t.csv", "--subset", which, "--json"))
+        for which in ("all", "correct")
+    ]
+    assert [(f["accuracy"]["mean"], f["accuracy"]["texts"]) for f in found] == [(0.5, 2), (1, 1)]
+
+
+def test_a_damaged_dataset_says_how_to_mend_it_and_hides_no_other(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDSHAP_HOME", str(tmp_path))
+    (tmp_path / "datasets/v1/movies").mkdir(parents=True)
+    (tmp_path / "datasets/v1/movies/movies.tar.gz").write_text("cut short")
+    (tmp_path / "t.csv").write_text("id,text\nmine,Good")
+    run("data", "add", tmp_path / "t.csv")
+    assert "Delete its folder" in run("data", "download", status=1)
+    assert str(tmp_path / "datasets" / "v1") in run("data", "list")
+    assert json.loads(run("explain", "--review", "mine", "--json"))["words"] == ["Good"]

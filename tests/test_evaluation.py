@@ -11,6 +11,7 @@ from sklearn.metrics import average_precision_score, f1_score
 
 import wordshap
 from wordshap.evaluation import kendall_tau, plausibility, rationale_scores, subset, summarize
+from wordshap.evaluation.eraser import eraser_scores
 from wordshap.models import MOVIE_MODELS, model_card
 from wordshap.study import shipped
 
@@ -102,3 +103,31 @@ def test_the_shipped_scores_are_those_of_the_shipped_models(name, test_reviews):
     # Another processor's rounding may steer the sampling elsewhere.
     np.testing.assert_allclose(fresh["average_precision"], stored["average_precision"], atol=0.06)
     assert shipped.scores_for(name, [replace(reviews[0], label="other")]) is None
+
+
+def test_erasers_figures_on_a_worked_example(tmp_path):
+    (tmp_path / "t.csv").write_text("text,rationale\na b c d e f,1 1 0 0 0 1\n")
+
+    def erased(without, alone):
+        return {
+            "comprehensiveness_classification_scores": {"x": without},
+            "sufficiency_classification_scores": {"x": alone},
+        }
+
+    spans = [{"start_token": 0, "end_token": 1}, {"start_token": 3, "end_token": 6}]
+    rationale = {"hard_rationale_predictions": spans}
+    rationale["soft_rationale_predictions"] = [6, 2, 1, 5, 3, 4]  # hit, miss, hit, miss, hit
+    result = {"rationales": [rationale], "classification": "x", "classification_scores": {"x": 0.9}}
+    result |= erased(0.3, 0.8) | {"thresholded_scores": [erased(0.7, 0.5), erased(0.1, 0.9)]}
+    assert eraser_scores([result], wordshap.load_dataset(tmp_path / "t.csv")) == pytest.approx(
+        {
+            "token_f1": 2 * 2 / (4 + 3),
+            "iou_f1": 1 / 2,  # the spans overlap the rationale's by 1/2, a hit, and by 1/3
+            "auprc": (1 + (1 / 2 + 2 / 3) / 2 + (2 / 4 + 3 / 5) / 2) / 3,
+            "average_precision": (1 + 2 / 3 + 3 / 5) / 3,
+            "comprehensiveness": 0.6,
+            "comprehensiveness_aopc": 0.5,
+            "sufficiency": 0.1,
+            "sufficiency_aopc": 0.2,
+        }
+    )

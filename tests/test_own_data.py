@@ -206,6 +206,8 @@ def test_an_archive_writes_nothing(tmp_path, eraser_folder):
         ("t.txt", "Hello\nComment\nBye\n", ["Hello", "Comment", "Bye"], None),
         ("t.csv", "text,label\na,x\ntext,label\nb,y\n", ["a", "b"], "repeating the header: row 3"),
         ("t.csv", "text,label\nbroken\nline,x\n", ["broken", "line"], "line break, in row 2"),
+        ("t.csv", 'text,label\n"a,x\n15",y\nb,x\n', ["a,x\n15", "b"], "several rows into row 2"),
+        ("t.csv", "text,label,\na,x,\nb, c,y\n", ["a", "b"], "unquoted separator, in row 3"),
         ("t.jsonl", '{"text": "a"}\n{"text": NaN, "id": 2}', ["a"], "no text: row 2"),
     ],
 )
@@ -273,3 +275,29 @@ def test_a_text_given_as_a_list_of_words(tmp_path):
     (tmp_path / "t.jsonl").write_text(json.dumps(record))
     (example,) = load_dataset(tmp_path / "t.jsonl")
     assert (example.text, example.rationale) == ("so very dull", (False, False, True))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,spans\n   a is so bad,8-10",
+        'text,spans\n"   a is so bad",8-10',
+        "spans, text\n5-7, a is so bad",
+    ],
+)
+def test_spans_count_a_texts_leading_spaces(tmp_path, content):
+    (tmp_path / "t.csv").write_text(content)
+    assert load_dataset(tmp_path / "t.csv")[0].rationale == (False, False, True, False)
+
+
+def test_what_is_stored_opens_even_if_it_would_now_be_refused(tmp_path, eraser_folder, monkeypatch):
+    monkeypatch.setenv("WORDSHAP_HOME", str(tmp_path / "home"))
+    stored = tmp_path / "home" / "datasets" / "v1"
+    shutil.copytree(eraser_folder, stored / "long" / "dataset")
+    (stored / "long/dataset/docs/a.txt").write_text("word " * 30_001)
+    (stored / "odd").mkdir()
+    (stored / "odd" / "t.csv").write_bytes(b"text\nfine\nodd \x81\x8d bytes\n")
+    for name, path in (("long", "dataset"), ("odd", "t.csv")):
+        assert len(load_dataset(name)) == 2
+        with pytest.raises(WordshapError, match=r"limit|encoding"):
+            load_dataset(stored / name / path)

@@ -6,10 +6,13 @@ import pytest
 from scipy import stats
 
 from wordshap.evaluation.plausibility import top
-from wordshap.models import ARMS, load_model
+from wordshap.models import ARMS, MOVIE_MODELS, load_model
+from wordshap.models.rationale import ABSENT_ID
 from wordshap.study import aggregates, leaderboard, verdict
+from wordshap.study.beyond import beyond
 from wordshap.study.findings import analyse, findings
 from wordshap.study.folder import open_study
+from wordshap.study.pipeline.glove import centred
 from wordshap.study.protocol import PRESETS
 from wordshap.study.statistics import holm, importance, paired, regression
 
@@ -100,9 +103,55 @@ def test_a_shipped_figure_leads_back_to_its_pairs_reviews_and_word_values(test_r
             assert share == pytest.approx(reviews.loc[review.id, arm], abs=0.03)
 
 
-def test_a_leaderboard_entry_comes_out_again(test_reviews):
-    (review,), model = leaderboard.drawn(test_reviews, 1), load_model("movies-bert")
-    stored = leaderboard.entries("movies-bert").set_index(["id", "method"])
-    for method in ("integrated-gradients", "random", "human"):
+@pytest.mark.parametrize("name", MOVIE_MODELS)
+def test_a_leaderboard_entry_comes_out_again(name, test_reviews):
+    (review,), model = leaderboard.drawn(test_reviews, 1), load_model(name)
+    stored = leaderboard.entries(name).set_index(["id", "method"])
+    # Another processor's rounding may steer auto's sampling elsewhere.
+    allowed = {"random": 0.02, "human": 0.02}
+    allowed |= {"integrated-gradients": 0.02, "auto": 0.08} if name == "movies-bert" else {}
+    for method, slack in allowed.items():
         expected = stored.loc[review.id, method].dropna().to_dict()
-        assert leaderboard.entry(model, method, review, 0) == pytest.approx(expected, abs=0.02)
+        assert leaderboard.entry(model, method, review, 0) == pytest.approx(expected, abs=slack)
+
+
+def test_the_leaderboard_tells_of_losses_too():
+    rows = [
+        ("comprehensiveness_aopc", "lime", 0.2, 0.1, 0.3),
+        ("comprehensiveness_aopc", "partition", 0.1, -0.1, 0.3),
+        ("sufficiency_aopc", "lime", 0.2, 0.1, 0.3),
+        ("average_precision", "partition", -0.2, -0.3, -0.1),
+        ("average_precision", "random", 0.2, 0.1, 0.3),
+    ]
+    own = pd.DataFrame(rows, columns=["measure", "method", "auto_less_this", "gap_low", "gap_high"])
+    assert leaderboard.standing(own.assign(reviews=9)).startswith(
+        "On comprehensiveness (AOPC), auto beats lime; is level with partition. On sufficiency"
+        " (AOPC), auto trails lime. On average precision, auto trails partition."
+    )
+
+
+def test_the_noise_floor_from_the_pairs_own_files():
+    study, across, within = open_study(), [], []
+    for number in study.pair_numbers("cnn"):
+        runs = study.pair("cnn", number).query("variant == 'partition'").groupby(["arm", "seed"])
+        if 0.05 <= runs["validation_kept_share"].first()["intrinsic", 1] <= 0.6:
+            a0, a1, b0, b1 = runs["f1_share_1"].mean()
+            across.append((abs(a0 - b1) + abs(b0 - a1)) / 2)
+            within.append((abs(a0 - a1) + abs(b0 - b1)) / 2)
+    noise = findings(study).tables["noise"].set_index(["distance", "arm"])
+    assert noise.loc[("F1 at 1% (share)", "either"), ["across_arms", "p"]].tolist() == (
+        pytest.approx([np.mean(across), stats.ttest_rel(across, within).pvalue], rel=1e-3)
+    )
+
+
+def test_the_other_questions_are_answered_without_a_second_seed():
+    tables = findings(open_study()).tables
+    whole = beyond(tables)
+    without = beyond({name: table for name, table in tables.items() if name != "noise"})
+    assert [q for q in whole if whole[q] != without[q]] == ["Is it more than retraining noise?"]
+
+
+def test_centred_vectors_add_up_to_nothing_over_the_texts():
+    vectors = np.random.default_rng(0).normal(size=(5, 3))
+    ids = np.array([[2, 2, 3, ABSENT_ID], [4, 2, ABSENT_ID, ABSENT_ID]])
+    np.testing.assert_allclose(centred(vectors, ids)[[2, 2, 3, 4, 2]].sum(axis=0), 0, atol=1e-12)

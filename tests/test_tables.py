@@ -121,7 +121,7 @@ def test_the_real_tweets_and_sst2(real_data):
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff")) | st.text("aé😍€“ Ã¬"))
 def test_utf_8_is_never_taken_for_anything_else(text):
-    assert decode(text.encode(), "t") == text
+    assert decode(text.encode()) == text
 
 
 def test_quotes_in_an_unquoted_tsv_join_no_rows(tmp_path):

@@ -15,7 +15,7 @@ from ..bert import FineTunedBert
 from ..card import Calibration, Card
 from ..hub import locate
 from ..pretrained import load_pretrained
-from ..settings import BertSettings
+from ..settings import EVIDENCE, BertSettings
 from ..tokens import DEVICE, SENTENCE_TOKENS, batches_by_length
 from .batching import Item, in_order, items, padded, shuffled, text_loss
 from .calibration import validation_merit
@@ -43,7 +43,7 @@ class BertCourse(Course):
     ) -> None:
         super().__init__()
         self.settings = settings = BertSettings(**card.settings)
-        outputs = [*card.labels, "(evidence)"] if settings.by_sentence else card.labels
+        outputs = [*card.labels, EVIDENCE] if settings.by_sentence else card.labels
         torch.manual_seed(settings.seed)
         self.network, tokenizer, _ = load_pretrained(
             settings.base,

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...data.download import Source, download
 from ...errors import WordshapError
+from ...models.rationale import ABSENT_ID
 from ...paths import cache_dir
 from ...progress import Progress
 from ...storage import replacing
@@ -44,3 +45,9 @@ def glove_vectors(source: Path, size: int, words: Sequence[str]) -> np.ndarray:
     if np.isnan(vectors).all():
         raise WordshapError(f"{name} holds none of the reviews' words.")
     return np.where(np.isnan(vectors), np.nanmean(vectors, axis=0), vectors)
+
+
+def centred(vectors: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """Less the mean vector of the texts' words."""
+    counts = np.bincount(ids[ids != ABSENT_ID], minlength=len(vectors))
+    return (vectors - np.average(vectors, axis=0, weights=counts)).astype(vectors.dtype)

@@ -25,7 +25,7 @@ from ..protocol import Protocol
 from ..selection import leaders
 from . import jobs
 from .corpus import Corpus, TestReview, prepare
-from .glove import downloaded_glove, glove_vectors
+from .glove import centred, downloaded_glove, glove_vectors
 from .network import Design, design
 from .search import informants, propose
 from .workers import Workers, dask_workers, local_workers
@@ -49,6 +49,8 @@ def run_study(
         size: glove_vectors(glove or downloaded_glove(progress), size, corpus.words)
         for size in {size for search in protocol.searches.values() for size in search.glove}
     }
+    if protocol.centre_glove:
+        vectors = {size: centred(table, corpus.train.ids) for size, table in vectors.items()}
     study = Study(folder)
     study.begin(protocol, digest(examples, ""))
     try:
