@@ -48,7 +48,7 @@ def reliance(survey: Survey, by: str = "reliance", count: int = 10) -> go.Figure
         traces.append(_bars(words, by) | {"name": style.literal(label), "xaxis": x, "yaxis": y})
         headings.append(
             {
-                "text": f"<b>For {style.literal(label, 24)}</b> ({sizes[label]:,} texts)",
+                "text": f"<b>For {style.literal(label, 24)}</b> (texts: {sizes[label]:,})",
                 "x": (column + 0.7) / columns,
                 "y": above,
                 "xref": "paper",

@@ -44,21 +44,27 @@ def one_model() -> Classifier:
 
 def advanced() -> dict[str, Any]:
     """The keywords for ``explain``, all behind one control."""
-    linked: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
     with st.popover("Advanced"):
         left, right = st.columns(2)
         options = {
-            "method": left.selectbox(
-                "Method", METHODS, key="method", help=_list(METHODS), **linked
+            "method": links.bound(
+                left.selectbox, "Method", METHODS, key="method", help=_list(METHODS)
             ),
-            "removal": right.selectbox(
-                "Removal", offered_removals(), key="removal", help=_list(REMOVALS), **linked
+            "removal": links.bound(
+                right.selectbox, "Removal", offered_removals(), key="removal", help=_list(REMOVALS)
             ),
-            "scale": left.selectbox(
-                "Scale", SCALES, key="scale", help="Log-odds do not flatten near 100%.", **linked
+            "scale": links.bound(
+                left.selectbox,
+                "Scale",
+                SCALES,
+                key="scale",
+                help="Log-odds do not flatten near 100%.",
             ),
-            "unit": right.selectbox("Unit", UNITS, key="unit", help="What gets a value.", **linked),
-            "budget": left.number_input(
+            "unit": links.bound(
+                right.selectbox, "Unit", UNITS, key="unit", help="What gets a value."
+            ),
+            "budget": links.bound(
+                left.number_input,
                 "Budget",
                 2,
                 MAX_BUDGET,
@@ -69,15 +75,14 @@ def advanced() -> dict[str, Any]:
                 help="The most evaluations of the model.",
                 on_change=st.session_state.pop,
                 args=("refinements", None),
-                **linked,
             ),
-            "seed": right.number_input(
+            "seed": links.bound(
+                right.number_input,
                 "Seed",
                 0,
                 2**32 - 1,
                 key="seed",
                 help="The same seed gives the same values.",
-                **linked,
             ),
         }
         if frame.is_local():

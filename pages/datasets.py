@@ -93,12 +93,11 @@ def opened(name: str, model: Classifier) -> Opened:
     row = st.container(horizontal=True, vertical_alignment="center")
     with row.popover("Match labels"):
         chosen = {
-            label: st.selectbox(
+            label: links.bound(
+                st.selectbox,
                 frame.literal(label),
                 [_NO_CLASS, *model.labels],
                 key=f"match-{zlib.crc32(ascii((name, model.labels, label)).encode()):x}",
-                bind="query-params",
-                persist_state="session",
             )
             for label in unknown[:_MOST_LABELS]
         }

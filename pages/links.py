@@ -1,6 +1,6 @@
 """Choices that stand in the URL, and ways from one page to another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -29,6 +29,19 @@ def linked_select(
     if st.query_params.get(key) != str(choice):
         st.query_params[key] = str(choice)
     return choice
+
+
+def bound(widget: Callable[..., Any], *arguments: Any, key: str, **more: Any) -> Any:
+    """A widget whose value outlives a page switch, and stands in the URL unless it is the default.
+
+    Streamlit forgets a value that came from the URL if the very next step is to another page.
+    """
+    last = st.session_state.setdefault("bound", {})
+    if key in last and last[key][0] != st.context.url:
+        st.session_state[key] = last[key][1]
+    value = widget(*arguments, key=key, bind="query-params", persist_state="session", **more)
+    last[key] = st.context.url, value
+    return value
 
 
 def not_here(asked: str) -> None:

@@ -283,3 +283,9 @@ def test_study_opens_an_unfinished_folder(page, url, tmp_path):
         page.get_by_role("tab", name=tab).click()
         settle(page)
     expect(page.get_by_text("has not come this far")).to_be_visible()
+
+
+def test_a_links_choices_outlive_a_page_switch(page, url):
+    visit(page, f"{url}/reviews?scale=log-odds")
+    switch(page, "Explain")
+    assert traces(page, "log odds")
