@@ -24,6 +24,9 @@ _CSS = """<style>
   }
   [class*="st-key-heading-"] > :has(> .stHtml) { order: 1; flex-basis: 100%; }
 }
+/* A browser with no GPU draws every frame of an animation on the cores that the model needs. */
+[data-testid="stElementContainer"][data-stale="true"] { transition: opacity 0s .5s !important; }
+[data-testid="stProgressBarTrack"] > div { transition: none !important; }
 .st-key-listener { display: none; }
 [data-testid="stButtonGroup"] button { min-height: 2.5rem; }
 .st-key-models { min-width: 200px; }
