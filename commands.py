@@ -15,7 +15,7 @@ from .study.protocol import PRESETS
 
 if TYPE_CHECKING:
     from .data import Choices, Example
-    from .models import Classifier
+    from .models import Model
 
 
 def _given(arguments: Namespace, shape: Any) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def _examples(arguments: Namespace) -> "list[Example]":
     return chosen
 
 
-def _notes(model: "Classifier", examples: "list[Example]") -> None:
+def _notes(model: "Model", examples: "list[Example]") -> None:
     from .evaluation import caveats, unknown_labels
 
     notes = caveats(model, examples[0]) if any(each.rationale for each in examples) else []

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from ..data import Document, Example, as_document, load_dataset
-from ..explainers import exact
 from ..explainers.game import Game, SegmentGame
-from ..explainers.owen import Contexts
+from ..explainers.methods.auto import exact
+from ..explainers.methods.auto.owen import Contexts
 from ..explainers.readout import Readout
 from ..explainers.removal import removal_rule
-from ..models import Classifier, load_model
+from ..models import Model, load_model
 from ..models.hub import locate
 from ..models.huggingface import HuggingFaceClassifier
 from ..models.pretrained import load_pretrained
@@ -42,7 +42,7 @@ def reviews(source: str, count: int) -> list[Example]:
 
 
 @cache
-def stock_model(name: str) -> Classifier:
+def stock_model(name: str) -> Model:
     model = copy(load_model(name))
     if isinstance(model, HuggingFaceClassifier):
         model.network = load_pretrained(name, locate(name))[0].to(DEVICE)
@@ -60,7 +60,7 @@ class Case:
     """Whether peers get transformers' own forward pass in place of our faster one."""
 
     @cached_property
-    def model(self) -> Classifier:
+    def model(self) -> Model:
         return load_model(self.model_name)
 
     @cached_property
@@ -77,7 +77,7 @@ class Case:
         return part.weight * model.score(model.masked(part.segment, coalitions > 0))
 
     def black_box(self, coalitions: np.ndarray) -> np.ndarray:
-        parts = self.game.parts
+        parts = self.game.segments
         return self.readout(np.sum([self.logits(p, coalitions[:, p.players]) for p in parts], 0))
 
     def segment_box(self, part: SegmentGame) -> Callable[[np.ndarray], np.ndarray]:
@@ -90,12 +90,12 @@ class Case:
         path = cache_dir() / "references" / f"{name.hexdigest()[:24]}.npy"
         if not path.exists():
             contexts = Contexts(self.game.ends(), self.readout, seed=1)
-            pairs = 4_096 if len(self.game.parts) == 1 else 2_048
+            pairs = 4_096 if len(self.game.segments) == 1 else 2_048
             parts = [
                 _reference(
                     lambda c, i=i, p=p: contexts.worth(i, self.logits(p, c)).mean(-1), p.size, pairs
                 )
-                for i, p in enumerate(self.game.parts)
+                for i, p in enumerate(self.game.segments)
             ]
             with replacing(path) as draft, draft.open("wb") as file:
                 np.save(file, np.hstack(parts))

@@ -49,7 +49,7 @@ def _whole(peer: Peer, case: Case, budget: int, seed: int) -> np.ndarray:
 
 def _split(peer: Peer, case: Case, budget: int, seed: int) -> np.ndarray:
     values = []
-    for part in case.game.parts:
+    for part in case.game.segments:
         box, share = case.segment_box(part), budget * part.size
         if part.size == 1:  # no peer takes a game of one player
             values.append(np.diff(box(np.array([[0], [1]]))))
@@ -59,7 +59,7 @@ def _split(peer: Peer, case: Case, budget: int, seed: int) -> np.ndarray:
 
 
 def _run(suite: Suite, only: str) -> dict[str, Any]:
-    whole_text = len(suite.cases[0].game.parts) > 1
+    whole_text = len(suite.cases[0].game.segments) > 1
     slow = suite.cases[0].model_name == DISTILBERT_SST2
     first = 48 if whole_text else 256 if slow else 64
     groups = {"ours": [Contender("wordshap", _ours, lambda case: first)]}

@@ -8,7 +8,7 @@ import numpy as np
 from ..data import Document, Example, Span
 from ..evaluation import known_label
 from ..explainers import Explanation
-from ..models import Classifier
+from ..models import Model
 from . import style, wording
 
 _MOST_CLASSES = 6
@@ -107,7 +107,7 @@ def probabilities(explanation: Explanation) -> str:
 
 
 def changes(
-    heading: str, answers: Sequence[tuple[Classifier, np.ndarray, np.ndarray]], target: str
+    heading: str, answers: Sequence[tuple[Model, np.ndarray, np.ndarray]], target: str
 ) -> str:
     """Each model's probabilities before and after, for the target or else its own prediction."""
     lines = []

@@ -156,6 +156,7 @@ def _example(record: dict[str, Any], documents: Callable[[str], Document], split
         label=_LABELS.get(label.lower(), label),
         rationale=tuple(rationale) if any(rationale) else None,
         split=split,
+        presplit=True,
         docid=docid,
         written_label=label,
         evidences=tuple(sorted({(each["start_token"], each["end_token"]) for each in evidences})),

@@ -8,17 +8,17 @@ import numpy as np
 from ..data import Document, Example
 from ..errors import WordshapError
 from ..explainers import Explanation, explain
-from ..models import Classifier
+from ..models import Model
 from ..progress import Progress, silent, tracked
 
 
-def known_label(model: Classifier, label: str | None) -> str | None:
+def known_label(model: Model, label: str | None) -> str | None:
     """The label as a target for this model; None, its own prediction, if it lacks that class."""
     return label if label and label.casefold() in map(str.casefold, model.labels) else None
 
 
 def side_by_side(
-    document: Document, models: Sequence[Classifier], run: Callable[[int, str | None], Explanation]
+    document: Document, models: Sequence[Model], run: Callable[[int, str | None], Explanation]
 ) -> list[Explanation]:
     """Explain one class with every model: an example's true label, else the first's prediction.
 
@@ -77,7 +77,7 @@ def counterpart_percentiles(taus: np.ndarray, counterparts: Sequence[int]) -> np
 
 
 def pair_agreement(
-    models: Sequence[Classifier],
+    models: Sequence[Model],
     examples: Sequence[Example],
     progress: Progress = silent,
     **options: Any,

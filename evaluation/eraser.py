@@ -9,7 +9,7 @@ from ..data import Example, Span
 from ..explainers import explain
 from ..explainers.game import Game
 from ..explainers.removal import Removal
-from ..models import Classifier
+from ..models import Model
 from ..progress import Progress, silent, tracked
 from .plausibility import KEPT_SHARE, average_precision, best_first, f1, runs
 from .scoring import word_scores
@@ -21,7 +21,7 @@ Result = dict[str, Any]
 
 
 def eraser_results(
-    model: Classifier, examples: Sequence[Example], progress: Progress = silent, **options: Any
+    model: Model, examples: Sequence[Example], progress: Progress = silent, **options: Any
 ) -> list[Result]:
     """A line of the results file for each example."""
     written = {str(e.label).casefold(): e.written_label or e.label for e in examples}
@@ -34,7 +34,7 @@ def eraser_results(
 
 
 def eraser_result(
-    model: Classifier, example: Example, scores: np.ndarray, classes: Sequence[str]
+    model: Model, example: Example, scores: np.ndarray, classes: Sequence[str]
 ) -> Result:
     """One line of the results file, from a score for each word read."""
     ranks = best_first(scores).argsort()  # the format needs whole words

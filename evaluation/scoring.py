@@ -9,7 +9,7 @@ import pandas as pd
 from ..data import Document, Example
 from ..errors import WordshapError
 from ..explainers import Explanation, explain
-from ..models import Classifier, as_model
+from ..models import Model, as_model
 from ..progress import Progress, silent, tracked
 from .comparison import known_label
 from .counterfactuals import unit_of_words
@@ -54,13 +54,13 @@ def missed_evidence(explanation: Explanation, example: Example) -> tuple[list[st
     return missed, len(passages)
 
 
-def unknown_labels(model: Classifier, examples: Iterable[Example]) -> list[str]:
+def unknown_labels(model: Model, examples: Iterable[Example]) -> list[str]:
     """The examples' labels that are none of the model's classes, in any letter case."""
     labels = {example.label for example in examples if example.label}
     return sorted(label for label in labels if not known_label(model, label))
 
 
-def caveats(model: Classifier, example: Example) -> list[str]:
+def caveats(model: Model, example: Example) -> list[str]:
     """What must be said wherever this model's agreement with this kind of rationale is shown."""
     notes = []
     if model.card and model.card.learned_from_rationales:
@@ -76,7 +76,7 @@ def caveats(model: Classifier, example: Example) -> list[str]:
 
 
 def predictions(
-    model: Classifier, examples: Sequence[Example], progress: Progress = silent
+    model: Model, examples: Sequence[Example], progress: Progress = silent
 ) -> pd.DataFrame:
     """A row an example. ``correct`` is missing where its label is none of the model's."""
     return prediction_table(model.labels, examples, model.predict(examples, progress))

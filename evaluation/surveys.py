@@ -11,7 +11,7 @@ import pandas as pd
 from ..data import Example
 from ..errors import WordshapError
 from ..explainers import explain
-from ..models import DEFAULT_MODEL, Classifier, as_model
+from ..models import DEFAULT_MODEL, Model, as_model
 from ..options import Options
 from ..progress import Progress, silent
 from .counterfactuals import top_words
@@ -37,7 +37,7 @@ class Survey:
     """Its tables cover the texts explained so far. ``run`` goes on from where it was stopped."""
 
     def __init__(
-        self, examples: Sequence[Example], model: Classifier, cache: bool = True, **options: Any
+        self, examples: Sequence[Example], model: Model, cache: bool = True, **options: Any
     ) -> None:
         if not examples or not all(isinstance(each, Example) for each in examples):
             raise WordshapError("A survey needs examples, as load_dataset gives them.")

@@ -1,7 +1,7 @@
 """The masking game, its estimators, and the Explanation that they produce."""
 
-from .estimate import Interaction
 from .explain import explain
 from .explanation import Explanation
+from .methods.estimate import Interaction
 
 __all__ = ["Explanation", "Interaction", "explain"]

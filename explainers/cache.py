@@ -24,7 +24,7 @@ def _code() -> bytes:
     """Part of every key, so that no result outlives the code that computed it."""
     root, digest = Path(__file__).parents[1], hashlib.sha256()
     for folder in ("data", "models", "explainers"):
-        for path in sorted(root.glob(f"{folder}/*.py")):
+        for path in sorted(root.glob(f"{folder}/**/*.py")):
             digest.update(path.read_bytes())
     return digest.digest()
 

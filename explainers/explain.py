@@ -16,9 +16,9 @@ from ..models import DEFAULT_MODEL, as_model
 from ..options import Options
 from ..progress import Pace, Progress, silent
 from . import cache as store
-from .estimate import Estimate
 from .explanation import Explanation
 from .game import Game
+from .methods.estimate import Estimate
 from .readout import Readout
 from .removal import removal_rule
 from .threads import turn
@@ -140,7 +140,7 @@ def _play(
             on_estimate(finish(so_far()))
             pace.shown()
 
-    estimator = resolve_name(f"{__package__}.{_ESTIMATORS[options.method]}")
+    estimator = resolve_name(f"{__package__}.methods.{_ESTIMATORS[options.method]}")
     return finish(estimator(game, readout, options, preview))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data import Span
 from ..errors import WordshapError
-from .estimate import Interaction
+from .methods.estimate import Interaction
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..data import Document, Span, clause_ranges
-from ..models import Classifier, Row, Segment
+from ..models import Model, Row, Segment
 from ..progress import Progress, silent
 from . import cache
 from .removal import Removal
@@ -40,7 +40,7 @@ class Game:
     def __init__(
         self,
         document: Document,
-        model: Classifier,
+        model: Model,
         removal: Removal,
         unit: str = "word",
         progress: Progress = silent,
@@ -51,7 +51,7 @@ class Game:
         self.expected = math.inf
         """The evaluations that the estimator means to make, for progress reports."""
         self._share = 0.0
-        self.parts: list[SegmentGame] = []
+        self.segments: list[SegmentGame] = []
         self._memories: dict[bytes, Memory] = {}  # repeated sentences share one
         self._stored: dict[bytes, int] = {}
         starts = np.array([first for first, _ in self.units] + [len(document.spans)])
@@ -61,25 +61,29 @@ class Game:
             sizes = np.diff(starts[first : stop + 1])
             key = cache.key(context, segment.identity(), sizes.tolist())
             memory = self._memories.setdefault(key, {})
-            self.parts.append(SegmentGame(segment, weight, slice(first, stop), sizes, key, memory))
-        self.size = self.parts[-1].players.stop
+            self.segments.append(
+                SegmentGame(segment, weight, slice(first, stop), sizes, key, memory)
+            )
+        self.size = self.segments[-1].players.stop
         """The number of players: the units that the model reads."""
 
     @property
     def evaluations(self) -> float:
         """Coalitions asked for, in whole texts: a segment counts as its share of the words."""
-        words = sum(part.asked * len(part.segment.words) for part in self.parts)
+        words = sum(part.asked * len(part.segment.words) for part in self.segments)
         return words / self.reading.words_read
 
     def __call__(self, coalitions: np.ndarray) -> np.ndarray:
         """The whole text's logits for each row of a boolean matrix, coalitions x labels."""
         coalitions = np.asarray(coalitions, dtype=bool)
-        scores = self.play([(part, coalitions[:, part.players]) for part in self.parts])
+        scores = self.play([(part, coalitions[:, part.players]) for part in self.segments])
         return np.tensordot(self.reading.weights, scores, axes=1)
 
     def ends(self) -> np.ndarray:
         """Each segment's weighted logits with no word and with all: segments x 2 x labels."""
-        requests = [(part, np.repeat([[False], [True]], part.size, axis=1)) for part in self.parts]
+        requests = [
+            (part, np.repeat([[False], [True]], part.size, axis=1)) for part in self.segments
+        ]
         return np.array(self._scores(requests, 0)) * self.reading.weights[:, None, None]
 
     def play(self, requests: Sequence[tuple[SegmentGame, np.ndarray]]) -> list[np.ndarray]:
@@ -136,7 +140,7 @@ class Game:
     def recall(self) -> None:
         """Take in what earlier runs evaluated of these segments, in this text or another."""
         stored = cache.read(self._memories)
-        for part in self.parts:
+        for part in self.segments:
             if content := stored.pop(part.key, None):
                 table = np.frombuffer(content, self._record(part))
                 part.memory.update(
@@ -148,7 +152,7 @@ class Game:
         cache.write(
             {
                 part.key: np.array(list(part.memory.items()), self._record(part)).tobytes()
-                for part in self.parts
+                for part in self.segments
                 if len(part.memory) > self._stored.get(part.key, 0)
             }
         )

@@ -9,7 +9,7 @@ import numpy as np
 from ..data import read_sample
 from ..data.words import word_spans
 from ..errors import WordshapError
-from ..models import Classifier, Row, Segment
+from ..models import Model, Row, Segment
 
 
 class Removal:
@@ -19,7 +19,7 @@ class Removal:
     draws = 1
     """Inputs for each coalition; their logits are averaged."""
 
-    def __init__(self, model: Classifier) -> None:
+    def __init__(self, model: Model) -> None:
         self.model = model
 
     def identity(self) -> object:
@@ -50,7 +50,7 @@ class Replace(Removal):
     name = "replace"
     draws = 8
 
-    def __init__(self, model: Classifier, background: tuple[str, ...] | None, seed: int) -> None:
+    def __init__(self, model: Model, background: tuple[str, ...] | None, seed: int) -> None:
         super().__init__(model)
         self.words = _background_words(background)
         self.seed = seed
@@ -69,7 +69,7 @@ class Infill(Removal):
 
     name = "infill"
 
-    def __init__(self, model: Classifier) -> None:
+    def __init__(self, model: Model) -> None:
         from ..models.infill import load_filler
 
         super().__init__(model)
@@ -83,7 +83,7 @@ class Infill(Removal):
 
 
 def removal_rule(
-    name: str, model: Classifier, background: tuple[str, ...] | None = None, seed: int = 0
+    name: str, model: Model, background: tuple[str, ...] | None = None, seed: int = 0
 ) -> Removal:
     if name == "replace":
         return Replace(model, background, seed)

@@ -1,8 +1,8 @@
 """Classifiers: the protocol, the shipped networks, Hugging Face models, and training."""
 
 from .card import Card
-from .classifier import Classifier, Reading, Row, Segment
 from .function import FunctionClassifier
+from .model import Model, Reading, Row, Segment
 from .registry import (
     ARMS,
     DEFAULT_MODEL,
@@ -31,8 +31,8 @@ __all__ = [
     "PAIRS",
     "SHIPPED",
     "Card",
-    "Classifier",
     "FunctionClassifier",
+    "Model",
     "Reading",
     "Row",
     "Segment",

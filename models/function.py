@@ -10,7 +10,7 @@ from scipy.special import logit
 
 from ..data import Document
 from ..errors import WordshapError
-from .classifier import Classifier, Reading, Row, Segment
+from .model import Model, Reading, Row, Segment
 
 _BATCH = 256
 _TINY = 1e-12
@@ -22,7 +22,7 @@ class _TextSegment(Segment):
     """The text before each word, and after the last."""
 
 
-class FunctionClassifier(Classifier):
+class FunctionClassifier(Model):
     """Wraps ``predict``: a function of a list of texts, or an object with ``predict_proba``."""
 
     def __init__(

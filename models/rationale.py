@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from ..data import Document
 from ..errors import WordshapError
-from .bodies import BODY_CLASSES
 from .card import WEIGHTS_FILE, Card
+from .networks.bodies import BODY_CLASSES
 from .settings import RationaleSettings
 from .tokens import SENTENCE_TOKENS, ReadingRule, TokenClassifier, TokenSegment, batches_by_length
 

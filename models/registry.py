@@ -12,8 +12,8 @@ from ..paths import models_dir, typed_path
 from ..progress import Progress, silent
 from ..storage import restore, write_text
 from .card import CARD_FILE, Card
-from .classifier import Classifier
 from .function import FunctionClassifier
+from .model import Model
 from .settings import BODIES, DISTILBERT_SST2, EVIDENCE
 
 SHIPPED_DIR = Path(__file__).with_name("shipped")
@@ -76,7 +76,7 @@ def twin_of(name: str) -> str | None:
     return twin if arm in ARMS and twin in model_folders() else None
 
 
-def load_model(name: str | Path = DEFAULT_MODEL, progress: Progress = silent) -> Classifier:
+def load_model(name: str | Path = DEFAULT_MODEL, progress: Progress = silent) -> Model:
     """Load a listed model, a folder, or a Hugging Face id (downloaded on first use)."""
     name = str(name).strip()
     if not name:
@@ -93,7 +93,7 @@ def load_model(name: str | Path = DEFAULT_MODEL, progress: Progress = silent) ->
 
 
 @lru_cache(maxsize=12)
-def _load(name: str, folder: Path, stamp: object) -> Classifier:
+def _load(name: str, folder: Path, stamp: object) -> Model:
     if not (folder / CARD_FILE).exists():
         from .huggingface import load_huggingface
 
@@ -111,8 +111,8 @@ def _load(name: str, folder: Path, stamp: object) -> Classifier:
     return load_rationale(name, folder, card)
 
 
-def as_model(model: Any, progress: Progress = silent) -> Classifier:
-    if isinstance(model, Classifier):
+def as_model(model: Any, progress: Progress = silent) -> Model:
+    if isinstance(model, Model):
         return model
     return (
         load_model(model, progress) if isinstance(model, str | Path) else FunctionClassifier(model)

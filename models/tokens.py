@@ -14,7 +14,7 @@ import torch
 from tokenizers import Tokenizer
 
 from ..data import Document, eraser_form
-from .classifier import Classifier, Reading, Row, Segment
+from .model import Model, Reading, Row, Segment
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 # On a CPU, batches that fit the cache are fastest.
@@ -45,7 +45,7 @@ class ReadingRule:
     """Words after these are not read."""
 
 
-class TokenClassifier(Classifier):
+class TokenClassifier(Model):
     takes_embeddings = True
 
     def __init__(

@@ -9,7 +9,7 @@ from ..data import Example
 from ..evaluation import KEPT_SHARE, caveats, rationale_scores
 from ..evaluation.scoring import missed_evidence
 from ..explainers import Explanation, explain
-from ..models import Classifier
+from ..models import Model
 from . import frame, results
 
 _METRICS = {
@@ -24,7 +24,7 @@ _METRICS = {
 }
 
 
-def show(example: Example, model: Classifier, explanation: Explanation) -> None:
+def show(example: Example, model: Model, explanation: Explanation) -> None:
     if not example.rationale:
         frame.note("This text has no rationale to compare with.")
         return

@@ -14,7 +14,7 @@ from ..errors import WordshapError
 from ..evaluation import kendall_tau, side_by_side
 from ..explainers import Explanation
 from ..exports.code import comparison_code
-from ..models import PAIRS, Classifier, twin_of
+from ..models import PAIRS, Model, twin_of
 from ..options import METHODS
 from . import agreement, controls, datasets, export, frame, links, results
 from .what_if import WhatIf
@@ -106,7 +106,7 @@ def _follow_with_twin() -> None:
         st.session_state["second"] = twin
 
 
-def _review(model: Classifier) -> tuple[Document, str]:
+def _review(model: Model) -> tuple[Document, str]:
     row = st.container(horizontal=True)
     with row:
         name = datasets.choose()

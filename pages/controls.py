@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..models import Classifier, link_model, load_model, model_names
+from ..models import Model, link_model, load_model, model_names
 from ..options import MAX_BUDGET, METHODS, REMOVALS, SCALES, UNITS
 from . import frame, links
 
@@ -27,7 +27,7 @@ def offered_models() -> list[str]:
     return model_names(downloadable=frame.is_local())
 
 
-def load(name: str) -> Classifier:
+def load(name: str) -> Model:
     with frame.working() as progress, st.spinner("Loading the model…"):
         return load_model(name, progress)
 
@@ -37,7 +37,7 @@ def model_help() -> str | None:
     return own if frame.is_local() else None
 
 
-def one_model() -> Classifier:
+def one_model() -> Model:
     choose_added("model")
     return load(links.linked_select("Model", offered_models(), "model", help=model_help()))
 

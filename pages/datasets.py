@@ -11,7 +11,7 @@ from ..data import MOVIES, SAMPLE, Dataset, Example, read_dataset, relabelled, s
 from ..data.datasets import stored_folder
 from ..evaluation import unknown_labels
 from ..exports.code import loading_code
-from ..models import Classifier
+from ..models import Model
 from . import frame, links
 
 ANY = "any"
@@ -84,7 +84,7 @@ def choose(**looks: Any) -> str:
     return str(links.linked_select("Dataset", names, "dataset", **looks))
 
 
-def opened(name: str, model: Classifier) -> Opened:
+def opened(name: str, model: Model) -> Opened:
     """The dataset, with a control for any labels that are not the model's."""
     stored = as_stored(name)
     frame.note(*stored.dataset.notes)

@@ -11,7 +11,7 @@ from ..data import as_document
 from ..evaluation import known_label
 from ..explainers import Explanation
 from ..exports.code import explanation_code
-from ..models import DEFAULT_MODEL, Classifier
+from ..models import DEFAULT_MODEL, Model
 from . import controls, export, frame, links, results, widgets
 from .what_if import WhatIf
 
@@ -66,7 +66,7 @@ def _follow_link(offered: Sequence[str]) -> None:
 
 def _result(
     what_if: WhatIf,
-    models: Sequence[Classifier],
+    models: Sequence[Model],
     index: int,
     options: dict[str, Any],
     link: dict[str, Any],

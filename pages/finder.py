@@ -7,7 +7,7 @@ import streamlit as st
 
 from ..data import Example
 from ..evaluation import caveats
-from ..models import Classifier, twin_of
+from ..models import Model, twin_of
 from ..study import browsing
 from . import frame, links, widgets
 from .datasets import ANY, Opened
@@ -26,7 +26,7 @@ _COLUMNS = {
 }
 
 
-def find(dataset: Opened, model: Classifier) -> Example | None:
+def find(dataset: Opened, model: Model) -> Example | None:
     search = st.text_input(
         "Search", key="search", placeholder="words or an id", persist_state="session"
     )
@@ -73,7 +73,7 @@ def _filters(dataset: Opened) -> tuple[str, tuple[Any, ...]]:
 def _sorted(
     table: pd.DataFrame,
     order: str,
-    model: Classifier,
+    model: Model,
     examples: dict[str, Example],
     known: dict[Any, pd.DataFrame],
 ) -> pd.DataFrame:

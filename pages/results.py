@@ -12,7 +12,7 @@ from ..charts import overview, style, text, views, wording
 from ..charts.bars import Panel
 from ..data import Document
 from ..explainers import Explanation, explain
-from ..models import Classifier
+from ..models import Model
 from ..options import refined
 from . import frame, links, widgets
 
@@ -24,9 +24,7 @@ def _job(text: str, model: str, options: Mapping[str, Any]) -> int:
     return hash((text, model, *(options[name] for name in ("method", "removal", "unit", "seed"))))
 
 
-def explained(
-    document: Document, model: Classifier, options: dict[str, Any], key: str
-) -> Explanation:
+def explained(document: Document, model: Model, options: dict[str, Any], key: str) -> Explanation:
     """While it is computed, rough estimates stand where the result will be drawn."""
     slot, draws = st.empty(), count()
 
@@ -43,12 +41,12 @@ def explained(
 
 
 @lru_cache(maxsize=16)
-def kept_by(model: Classifier, document: Document) -> tuple[bool, ...] | None:
+def kept_by(model: Model, document: Document) -> tuple[bool, ...] | None:
     """The generator's mask, if there is one. A rerun does not ask the model again."""
     return model.rationale(document)
 
 
-def marks_of(document: Document, model: Classifier | None, unit: str = "word") -> Marks:
+def marks_of(document: Document, model: Model | None, unit: str = "word") -> Marks:
     """The rationale and the generator's mask, where there are such, a flag a word."""
     if unit != "word":
         return {}

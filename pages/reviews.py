@@ -9,7 +9,7 @@ from ..charts import views, wording
 from ..data import Example
 from ..evaluation import known_label
 from ..exports.code import explanation_code
-from ..models import Classifier, twin_of
+from ..models import Model, twin_of
 from . import adding, agreement, controls, datasets, export, finder, frame, links, results
 from .what_if import WhatIf
 
@@ -30,7 +30,7 @@ def page() -> None:
             _review(example, opened.loading(), model, options)
 
 
-def _review(example: Example, loading: str, model: Classifier, options: dict[str, Any]) -> None:
+def _review(example: Example, loading: str, model: Model, options: dict[str, Any]) -> None:
     heading = st.container(horizontal=True, vertical_alignment="center")
     label = f"labelled {example.label}" if example.label else "no label"
     facts = f" · {label} · {len(example.words):,} words"

@@ -9,7 +9,7 @@ import streamlit as st
 from ..charts import surveys
 from ..evaluation import Survey
 from ..exports.code import survey_code
-from ..models import Classifier
+from ..models import Model
 from . import adding, controls, datasets, export, frame, links, survey_texts, widgets
 
 _RANKINGS = {"over all texts": "reliance", "where present": "when_present"}
@@ -59,9 +59,7 @@ def page() -> None:
     widgets.table(survey.texts(), "texts", "Every text")
 
 
-def _survey(
-    opened: datasets.Opened, split: str, model: Classifier, options: dict[str, Any]
-) -> Survey:
+def _survey(opened: datasets.Opened, split: str, model: Model, options: dict[str, Any]) -> Survey:
     """A visitor holds one survey. The texts of earlier ones come back from the cache."""
     job = (opened.key, split, model.name, model.revision, options)
     if st.session_state.get("survey job") != job:

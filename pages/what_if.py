@@ -13,7 +13,7 @@ from ..evaluation import known_label, what_if
 from ..evaluation.counterfactuals import top_words, unit_of_words
 from ..evaluation.scoring import word_scores
 from ..explainers import Explanation
-from ..models import Classifier
+from ..models import Model
 from . import frame, results, widgets
 
 # Reports which word of a tinted text was clicked, as "<the key of its box> <its place>".
@@ -66,7 +66,7 @@ class WhatIf:
         self.removed.clear()
         self.removed.update(words)
 
-    def controls(self, explanation: Explanation, models: Sequence[Classifier]) -> None:
+    def controls(self, explanation: Explanation, models: Sequence[Model]) -> None:
         """``explanation`` is the first model's: its class and its top words hold for all."""
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             about = "Click a bar or a word to remove it, and again to put it back."
@@ -120,7 +120,7 @@ class WhatIf:
                 width=420,
             )
 
-    def _edited(self, first: Explanation, models: Sequence[Classifier]) -> None:
+    def _edited(self, first: Explanation, models: Sequence[Model]) -> None:
         original = self.document
         typed = st.text_area("Edited text", original.text, key=f"edited-{hash(original.text)}")
         if typed == original.text:

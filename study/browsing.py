@@ -7,7 +7,7 @@ import pandas as pd
 from ..data import Example
 from ..errors import WordshapError
 from ..evaluation import evaluate, pair_agreement, predictions
-from ..models import Classifier, load_model, twin_of
+from ..models import Model, load_model, twin_of
 from ..progress import Progress
 from .shipped import scores_for
 
@@ -20,9 +20,7 @@ ORDERS = {
 }
 
 
-def review_table(
-    model: Classifier, examples: Sequence[Example], progress: Progress
-) -> pd.DataFrame:
+def review_table(model: Model, examples: Sequence[Example], progress: Progress) -> pd.DataFrame:
     """Shipped scores where there are some; otherwise predictions alone."""
     shipped = scores_for(model.name, examples)
     return predictions(model, examples, progress) if shipped is None else shipped
@@ -50,7 +48,7 @@ def filtered(
 def with_column(
     table: pd.DataFrame,
     column: str,
-    model: Classifier,
+    model: Model,
     examples: dict[str, Example],
     progress: Progress,
 ) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from ..evaluation import mean_interval
 from ..evaluation.eraser import eraser_result, eraser_scores
 from ..evaluation.scoring import word_scores
 from ..explainers import explain
-from ..models import MOVIE_MODELS, Classifier
+from ..models import MOVIE_MODELS, Model
 from .statistics import paired
 
 FOLDER = Path(__file__).with_name("leaderboard")
@@ -39,7 +39,7 @@ def drawn(reviews: Sequence[Example], count: int) -> list[Example]:
     return [reviews[index] for index in order[:count]]
 
 
-def entry(model: Classifier, method: str, review: Example, seed: int) -> dict[str, float]:
+def entry(model: Model, method: str, review: Example, seed: int) -> dict[str, float]:
     """One review's figures. The baselines rank words by lot, or the human rationale first."""
     if method in BASELINES:
         scores = np.random.default_rng(seed).random(len(review.spans))

@@ -12,7 +12,7 @@ from truth import shapley
 from wordshap.data import as_document
 from wordshap.evaluation.comparison import counterpart_percentiles, kendall_matrix
 from wordshap.explainers import explain
-from wordshap.models.bodies import Transformer
+from wordshap.models.networks.bodies import Transformer
 from wordshap.models.settings import RationaleSettings
 from wordshap.study.pipeline.corpus import Corpus
 from wordshap.study.pipeline.network import Design, StudyNetwork, logit_factor

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from ...data import Example
-from ..classifier import Classifier, Reading
+from ..model import Model, Reading
 from ..tokens import BATCH_TOKENS, DEVICE
 
 
@@ -20,7 +20,7 @@ class Item:
     label: int
 
 
-def items(model: Classifier, examples: Sequence[Example]) -> list[Item]:
+def items(model: Model, examples: Sequence[Example]) -> list[Item]:
     return [Item(each, model.read(each), model.label_index(str(each.label))) for each in examples]
 
 

@@ -1,4 +1,4 @@
-"""A study network reading one review, as a Classifier that also watches its generator's mask."""
+"""A study network reading one review, as a Model that also watches its generator's mask."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,14 @@ import torch
 
 from ...data import Document
 from ...errors import WordshapError
-from ...models import Classifier, Reading, Row, Segment
-from ...models.bodies import Cnn
+from ...models import Model, Reading, Row, Segment
+from ...models.networks.bodies import Cnn
 from ...models.tokens import BATCH_TOKENS, DEVICE, batches_by_length
 from .network import Design, StudyNetwork, logit_factor
 from .tables import CnnTables
 
 
-class Reader(Classifier):
+class Reader(Model):
     """A row holds each word's position, counted from one, or zero where the word is absent."""
 
     name = "study"

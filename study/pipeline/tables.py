@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from scipy.special import expit
 
-from ...models.bodies import KERNEL
+from ...models.networks.bodies import KERNEL
 from ...models.rationale import PHRASE
 from ...models.tokens import DEVICE
 from .network import StudyNetwork

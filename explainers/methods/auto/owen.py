@@ -7,8 +7,8 @@ wholly present, with Shapley's weights, and the segments' values are the text's 
 
 import numpy as np
 
+from ...readout import Readout
 from .exact import all_coalitions, shapley_weights
-from .readout import Readout
 
 _MOST_ENUMERATED = 10
 _GROUPS, _ORDERS = 8, 32  # each order is also walked backwards

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, linear, pad, scaled_dot_product_attention
 
-from .settings import RationaleSettings
+from ..settings import RationaleSettings
 
 KERNEL = 5
 _SHORT = 128

@@ -6,14 +6,14 @@ from itertools import compress
 
 import numpy as np
 
-from ..errors import WordshapError
-from ..options import Options, most_budget
-from .estimate import Estimate, Interaction, Preview
-from .game import Game, SegmentGame
+from ....errors import WordshapError
+from ....options import Options, most_budget
+from ...game import Game, SegmentGame
+from ...readout import Readout
+from ...threads import one_blas_thread
+from ..estimate import Estimate, Interaction, Preview
 from .owen import Contexts
-from .readout import Readout
 from .sampling import Guide, Sample
-from .threads import one_blas_thread
 
 # Without a budget, a segment's pairs of evaluations stay within these and within its share of work.
 _LEAST_PAIRS, _MOST_PAIRS = 64, 2_048
@@ -37,7 +37,7 @@ def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
     cost = game.model.cost * game.removal.draws
     samples = [
         Sample(part, _guide(game, part, top), options.seed, cost)
-        for part, top in zip(game.parts, ends[:, 1].argmax(axis=1).tolist(), strict=True)
+        for part, top in zip(game.segments, ends[:, 1].argmax(axis=1).tolist(), strict=True)
     ]
     contexts = Contexts(ends, readout, options.seed)
     game.expected = options.budget or math.inf
@@ -54,7 +54,7 @@ def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
 
 def _guide(game: Game, part: SegmentGame, top: int) -> Guide:
     """What the model would say of its top class if the segment were a text by itself."""
-    scale = "probability" if len(game.parts) == 1 else "log-odds"
+    scale = "probability" if len(game.segments) == 1 else "log-odds"
     readout = Readout(top, scale, game.model.multi_label)
     weight = game.model.calibration.factor(len(part.segment.words))
     return lambda logits: readout(weight * logits)
@@ -73,7 +73,7 @@ def _plan(game: Game, samples: Sequence[Sample], options: Options) -> Plan:
 
 
 def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Plan:
-    plan, alone, words_to_come = [], len(game.parts) == 1, 0.0
+    plan, alone, words_to_come = [], len(game.segments) == 1, 0.0
     for sample in samples:
         allowed = tolerance**2 * sample.squared_size
         if not alone:
@@ -85,7 +85,7 @@ def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Pl
         if room > 0 and unsure:
             short = alone and sample.all_pairs <= _ENUMERATED_PAIRS
             plan.append((sample, new := sample.next_pairs(room, enumerate_all=short)))
-            _spare_memory(sample, len(game.parts))
+            _spare_memory(sample, len(game.segments))
             to_come = min(_pairs_to_come(sample, len(new), allowed), room)
             words_to_come += 2 * to_come * len(sample.part.segment.words)
     game.expected = game.evaluations + words_to_come / game.reading.words_read
@@ -124,7 +124,7 @@ def _within_budget(game: Game, samples: Sequence[Sample], budget: int) -> Plan:
         if room := left // words[index]:
             plan.append((samples[index], new := samples[index].next_pairs(room)))
             left -= len(new) * words[index]
-            _spare_memory(samples[index], len(game.parts))
+            _spare_memory(samples[index], len(game.segments))
     return plan
 
 

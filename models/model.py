@@ -50,7 +50,7 @@ class Reading:
         return self.segments[-1].stop
 
 
-class Classifier(ABC):
+class Model(ABC):
     name: str
     labels: tuple[str, ...]
     revision: str | None = None

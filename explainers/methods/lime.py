@@ -7,10 +7,10 @@ import torch
 from captum._utils.models.linear_model import SkLearnRidge
 from captum.attr import Lime
 
-from ..options import Options
+from ...options import Options
+from ..game import Game
+from ..readout import Readout
 from .estimate import Estimate, Preview, whole_text_budget
-from .game import Game
-from .readout import Readout
 
 _KERNEL_WIDTH = 0.25
 

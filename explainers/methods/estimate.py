@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..errors import WordshapError
-from ..options import MAX_BUDGET, Options
-from .game import Game
+from ...errors import WordshapError
+from ...options import MAX_BUDGET, Options
+from ..game import Game
 
 # These methods hold a matrix of whole-text coalitions, or take time by the square of the length.
 MAX_PLAYERS = 3_000

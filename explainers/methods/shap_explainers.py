@@ -11,10 +11,10 @@ import numpy as np
 import shap
 from numpy.random import mtrand
 
-from ..options import Options
+from ...options import Options
+from ..game import Game
+from ..readout import Readout
 from .estimate import Estimate, Preview, whole_text_budget
-from .game import Game
-from .readout import Readout
 
 _global_random = Lock()
 # shap then falls back on least squares, which is what we want.

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...game import SegmentGame
 from . import exact
-from .game import SegmentGame
 from .surrogate import Posterior, Prior
 
 Guide = Callable[[np.ndarray], np.ndarray]

@@ -5,12 +5,12 @@ import torch
 from captum.attr import IntegratedGradients
 from torch.utils.checkpoint import checkpoint
 
-from ..errors import WordshapError
-from ..models.tokens import BATCH_TOKENS, DEVICE, TokenClassifier, TokenSegment
-from ..options import Options
+from ...errors import WordshapError
+from ...models.tokens import BATCH_TOKENS, DEVICE, TokenClassifier, TokenSegment
+from ...options import Options
+from ..game import Game, SegmentGame
+from ..readout import Readout
 from .estimate import Estimate, Preview
-from .game import Game, SegmentGame
-from .readout import Readout
 
 _STEPS, _MOST_STEPS = 50, 1000
 
@@ -44,7 +44,7 @@ def integrated_gradients(
     def output(presence: torch.Tensor) -> torch.Tensor:
         game.progress(game.evaluations / steps, f"Asking {model.name}")
         total = torch.zeros(len(presence), len(model.labels), device=DEVICE)
-        for part in game.parts:
+        for part in game.segments:
             part.asked += len(presence)
             # Recomputing each segment in the backward pass keeps memory flat on long texts.
             own = checkpoint(segment_logits, part, presence[:, part.players], use_reentrant=False)
@@ -53,7 +53,7 @@ def integrated_gradients(
         log_odds = -(total @ rivals).logsumexp(dim=1)
         return log_odds if readout.scale == "log-odds" else log_odds.sigmoid()
 
-    longest = max(len(part.segment.row) for part in game.parts)
+    longest = max(len(part.segment.row) for part in game.segments)
     # cuDNN differentiates an LSTM only in training mode.
     with torch.backends.cudnn.flags(enabled=False):
         values = IntegratedGradients(output).attribute(

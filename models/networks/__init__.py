@@ -1,0 +1,1 @@
+"""The networks that wordshap defines itself."""
