@@ -104,11 +104,9 @@ def _hyperparameters(study: Study, tables: Tables) -> None:
     frame.note(
         "Figure 5.7, over all trials: a random forest's importances, and linear correlations. The"
         " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy.",
-        "Here GloVe's vectors were not centred, which stalls training: do not read its effect."
-        * (
-            any(s.glove for s in study.protocol.searches.values())
-            and not study.protocol.centre_glove
-        ),
+        "This search's GloVe trials are left out: uncentred vectors stalled their training."
+        if study.has_uncentred_glove
+        else "",
     )
     widgets.table(tables["hyperparameters"], "hyperparameters")
     if not _has(tables, "regressions"):

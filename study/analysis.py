@@ -13,8 +13,9 @@ from ..models import ARMS
 from ..options import SUBSETS
 from . import published
 from .aggregates import HEADLINE_METRICS, METRICS, VARIANTS, all_scores, model_means, review_scores
-from .folder import Study
-from .statistics import importance, paired, regression
+from .baselines import POSITION
+from .folder import Study, Trial
+from .statistics import importance, paired, regression, unpaired
 
 Rows = Iterator[dict[str, Any]]
 INTRINSIC, ZERO = ARMS
@@ -22,13 +23,23 @@ _SHAPE = ("embedding", "input_size", "hidden_size", "heads", "layers")
 
 
 def searches(study: Study, body: str) -> Rows:
+    """How far the search has come, and the same of the GloVe search beside it."""
+    row = _search_counts(study, body)
+    glove = {"pairs": len(study.glove_pair_numbers(body))}
+    if study.glove_arm and body in study.glove_arm.protocol.searches:
+        glove = _search_counts(study.glove_arm, body)
+        row["finished"] = glove.pop("finished") and row["finished"]
+    yield row | {f"glove_{name}": count for name, count in glove.items()}
+
+
+def _search_counts(study: Study, body: str) -> dict[str, Any]:
     trials, planned = study.trials(body), study.protocol.searches[body]
     outcomes = Counter(trial.outcome for trial in trials)
     numbers = study.pair_numbers(body)
     shapes = {tuple(t.parameters[name] for name in _SHAPE) for t in trials if t.number in numbers}
     pairs = len(numbers)
     ranked = not pairs or study.taus(body) is not None
-    yield {
+    return {
         "trials": len(trials),
         **{outcome: outcomes[outcome] for outcome in ("eligible", "excluded", "pruned")},
         "pairs": pairs,
@@ -53,8 +64,8 @@ def tests(study: Study, body: str) -> Rows:
             for metric in METRICS:
                 if metric not in scores or (metric, which) == ("accuracy", "correct"):
                     continue
-                # What as many words, picked at random, would score.
-                chance = means.get(f"{metric}_chance", pd.DataFrame(0.5, [0], ARMS)).mean()
+                chance = _chance(means, metric).mean()
+                position = means[POSITION].mean().mean()
                 yield {
                     "variant": variant,
                     "subset": which,
@@ -62,8 +73,37 @@ def tests(study: Study, body: str) -> Rows:
                     **means[metric].mean(),
                     **paired(means[metric, INTRINSIC], means[metric, ZERO]),
                     **chance.add_prefix("chance_"),
+                    "position": position if metric == "average_precision" else np.nan,
                     **(published.published_test(body, metric) if thesis and which == "all" else {}),
                 }
+
+
+def _chance(means: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """For each pair and arm, what as many words picked at random would score, or a coin."""
+    return means.get(f"{metric}_chance", pd.DataFrame(0.5, means.index, ARMS))
+
+
+def glove_effects(study: Study, body: str) -> Rows:
+    """Pairs with GloVe's vectors less pairs with trainable ones. A pair is one observation."""
+    with_glove = review_scores(study, body, "glove")
+    trainable = review_scores(study, body, "partition")
+    trainable = trainable[~trainable["pair"].isin(study.glove_pair_numbers(body))]
+    if with_glove.empty or trainable.empty:
+        return
+    groups = {"glove": model_means(with_glove), "trainable": model_means(trainable)}
+    for metric in ("accuracy", *HEADLINE_METRICS):
+        scores = {name: means[metric].mean(axis=1) for name, means in groups.items()}
+        # The two searches may settle on different input sizes, which moves chance.
+        above_chance = [
+            scores[name] - _chance(means, metric).mean(axis=1) for name, means in groups.items()
+        ]
+        yield {
+            "metric": metric,
+            **{name: of_pairs.mean() for name, of_pairs in scores.items()},
+            **unpaired(scores["glove"], scores["trainable"]),
+            **{f"above_chance_{name}": figure for name, figure in unpaired(*above_chance).items()},
+            **published.glove_effect(body, metric),
+        }
 
 
 def generators(study: Study, body: str) -> Rows:
@@ -125,14 +165,16 @@ def drift(study: Study, body: str) -> Rows:
 
 def hyperparameters(study: Study, body: str) -> Rows:
     """Figure 5.7: what decided validation accuracy, over all trials."""
-    if len({trial.accuracy for trial in study.trials(body)}) > 1:
-        parameters, accuracy = _trial_table(study, body)
+    trials = _sound_trials(study, body)
+    if len({trial.accuracy for trial in trials}) > 1:
+        parameters, accuracy = _trial_table(trials)
         yield from importance(parameters, accuracy).to_dict("records")
 
 
 def regressions(study: Study, body: str) -> Rows:
     """Tables 5.5 to 5.10. Twins share their settings, so a pair's mean is one observation."""
-    parameters, accuracy = _trial_table(study, body)
+    parameters, _ = _trial_table(study.trials(body))
+    accuracy = pd.Series({trial.number: trial.accuracy for trial in _sound_trials(study, body)})
     means = model_means(review_scores(study, body, "partition"))
     outcomes = {name: means[name].mean(axis=1).dropna() for name in ("accuracy", "f1_share_1")}
     for name, outcome in {**outcomes, "validation_accuracy": accuracy}.items():
@@ -145,8 +187,15 @@ def regressions(study: Study, body: str) -> Rows:
         yield from ({"outcome": name, **row} for row in table.to_dict("records"))
 
 
-def _trial_table(study: Study, body: str) -> tuple[pd.DataFrame, pd.Series]:
+def _sound_trials(study: Study, body: str) -> list[Trial]:
+    """Trials with uncentred GloVe vectors measure that fault, not GloVe."""
     trials = study.trials(body)
+    if study.has_uncentred_glove:
+        return [trial for trial in trials if not trial.uses_glove]
+    return trials
+
+
+def _trial_table(trials: list[Trial]) -> tuple[pd.DataFrame, pd.Series]:
     table = pd.DataFrame([trial.parameters for trial in trials], [t.number for t in trials])
     embedding = table.pop("embedding").str.partition("-")
     table = table.assign(glove=embedding[0] == "glove", embedding_size=embedding[2].astype(int))

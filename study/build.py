@@ -15,6 +15,7 @@ from ..models.training.splits import split_examples
 from ..progress import Progress, terminal_progress, tracked
 from ..storage import replacing, write_text
 from . import leaderboard
+from .baselines import RATIONALES_FILE, describe_rationales
 from .findings import SHIPPED_FINDINGS, analyse
 from .folder import open_study
 from .shipped import FOLDER, SCORED_MODELS, fingerprint
@@ -22,7 +23,7 @@ from .shipped import FOLDER, SCORED_MODELS, fingerprint
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("scores", "leaderboard", "findings"))
+    parser.add_argument("what", choices=("scores", "leaderboard", "findings", "baselines"))
     parser.add_argument("models", nargs="*")
     parser.add_argument("--movies", default=MOVIES)
     parser.add_argument("--tweets", default="tweets")
@@ -31,6 +32,9 @@ def main() -> None:
     with terminal_progress() as progress:
         if arguments.what == "findings":
             write_text(SHIPPED_FINDINGS, json.dumps(analyse(open_study()).records()) + "\n")
+        elif arguments.what == "baselines":
+            table = describe_rationales(load_dataset(arguments.movies, "test"))
+            write_text(RATIONALES_FILE, table.to_csv(index=False, float_format="%.4f"))
         elif arguments.what == "leaderboard":
             for name in arguments.models or MOVIE_MODELS:
                 _enter(name, arguments.movies, arguments.reviews, progress)

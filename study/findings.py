@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..models import ARMS
 from . import analysis, verdict
+from .baselines import f1_ceilings, shipped_rationales
 from .beyond import beyond
 from .folder import SHIPPED, Study
 from .statistics import holm
@@ -18,6 +19,7 @@ SHIPPED_FINDINGS = SHIPPED / "findings.json"
 """A copy of the shipped study's tables, so that its page opens at once."""
 _OF_PAIRS = (
     analysis.tests,
+    analysis.glove_effects,
     analysis.ranks,
     analysis.noise,
     analysis.drift,
@@ -41,6 +43,7 @@ class Findings:
         report: dict[str, Any] = {
             "answer": verdict.answer(self.tables),
             "beyond": beyond(self.tables),
+            "f1_ceilings": f1_ceilings(shipped_rationales()).to_dict("records"),
         }
         records = self.records()
         for search in records.pop("searches"):

@@ -15,9 +15,10 @@ from ..paths import studies_dir, typed_path
 from ..storage import replacing, write_text
 from .protocol import Protocol
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent / "standard"
 _PROTOCOL_FILE = "study.json"
+GLOVE_FOLDER = "glove"
 # One review's scores keep three digits, which is far more than a mean over reviews shows.
 _FINE = ("confidence", "largest", "seconds", "validation_accuracy", "validation_kept_share")
 _COMPACT: dict[str, Any] = {
@@ -43,6 +44,10 @@ class Trial:
     """"eligible"; "excluded" for the share of words that it keeps; or "pruned"."""
     seconds: float
 
+    @property
+    def uses_glove(self) -> bool:
+        return bool(self.parameters["embedding"].startswith("glove"))
+
 
 class Study:
     def __init__(self, folder: Path) -> None:
@@ -53,6 +58,11 @@ class Study:
         path = self.folder / _PROTOCOL_FILE
         if not path.exists():
             self._write(path, {"version": FORMAT_VERSION, "data": data, **asdict(protocol)})
+        elif self.has_uncentred_glove:
+            raise WordshapError(
+                f"The study in {self.folder} used GloVe's vectors without centring them, so new"
+                " results cannot join it. It can still be read. Choose another folder with --out."
+            )
         elif (self.protocol, self._read(path).get("data")) != (protocol, data):
             raise WordshapError(
                 f"{self.folder} holds a study with other settings or data. Choose another folder."
@@ -63,10 +73,24 @@ class Study:
         path = self.folder / _PROTOCOL_FILE
         content = self._read(path)
         with _named(path):
-            if content.pop("version") != FORMAT_VERSION:
+            if content.pop("version") not in (1, FORMAT_VERSION):
                 raise WordshapError(f"The study {self.folder.name} needs a newer wordshap.")
             del content["data"]
+            content.pop("centre_glove", None)
             return Protocol.from_dict(content)
+
+    @cached_property
+    def has_uncentred_glove(self) -> bool:
+        """In version 1, centring was a setting. Without it, GloVe trials stall near chance."""
+        content = self._read(self.folder / _PROTOCOL_FILE)
+        searched = any(search.glove for search in self.protocol.searches.values())
+        return searched and content["version"] == 1 and not content.get("centre_glove")
+
+    @cached_property
+    def glove_arm(self) -> "Study | None":
+        """The study of the protocol's GloVe searches, once it has begun."""
+        folder = self.folder / GLOVE_FOLDER
+        return Study(folder) if (folder / _PROTOCOL_FILE).exists() else None
 
     def trials(self, body: str) -> list[Trial]:
         trials = []
@@ -83,7 +107,7 @@ class Study:
         return sorted(int(path.stem.rpartition("-")[2]) for path in paths)
 
     def pair(self, body: str, number: int) -> pd.DataFrame:
-        """A row for each model, way of explaining and review. docs/files.md lists the columns."""
+        """One row per model, way of explaining and review. docs/files.md lists the columns."""
         with _named(path := self._path("pairs", body, number, "parquet")):
             scores = pd.read_parquet(path)
         return scores.astype(dict.fromkeys(scores.select_dtypes("float16"), "float"))
@@ -105,9 +129,15 @@ class Study:
         """Where a leading trial's weights wait for its pair's job. That can train them again."""
         return self._path("weights", body, number, "safetensors")
 
+    def glove_pair_numbers(self, body: str) -> list[int]:
+        """Which of this folder's pairs have GloVe's vectors."""
+        with_glove = {trial.number for trial in self.trials(body) if trial.uses_glove}
+        return [number for number in self.pair_numbers(body) if number in with_glove]
+
     def stamp(self) -> tuple[int, ...]:
         """Changes whenever a job finishes."""
-        parts = (self.folder / part for part in ("trials", "pairs", "taus"))
+        folders = (self.folder, self.folder / GLOVE_FOLDER)
+        parts = (folder / part for folder in folders for part in ("trials", "pairs", "taus"))
         return tuple(part.stat().st_mtime_ns for part in parts if part.exists())
 
     def _path(self, part: str, body: str, number: int, suffix: str) -> Path:

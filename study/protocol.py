@@ -1,6 +1,6 @@
 """All that decides a study's results, and the three presets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 EVALUATIONS = 500
@@ -22,7 +22,7 @@ class Search:
     trainable: tuple[int, ...] = (50, 100, 200, 300)
     """Sizes of embeddings that start at random and are trained."""
     glove: tuple[int, ...] = (50, 100, 200, 300)
-    """Sizes of GloVe embeddings, which stay fixed."""
+    """Sizes of GloVe embeddings, which are centred and then stay fixed."""
     batch_size: tuple[int, ...] = (16, 32, 64, 128)
     learning_rate: tuple[float, float] = (1e-7, 1e-3)
     dropout: tuple[float, float] = (0.1, 0.5)
@@ -43,19 +43,29 @@ class Protocol:
     hopeless: float = 0.6
     """A trial stops half-way if its validation accuracy has not reached this."""
     seed: int = 0
-    centre_glove: bool = False
-    """Subtract the mean training word. A sum over a review magnifies it, and stalls training."""
+    glove_searches: dict[str, Search] = field(default_factory=dict)
+    """Further searches, for GloVe alone. In a mixed one, trainable embeddings crowd it out."""
+
+    def glove_arm(self) -> "Protocol | None":
+        """The GloVe searches, as a study of their own."""
+        if not self.glove_searches:
+            return None
+        return replace(self, name="glove", searches=self.glove_searches, glove_searches={})
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Protocol":
-        def frozen(value: Any) -> Any:
-            return tuple(value) if isinstance(value, list) else value
-
-        searches = {
-            body: Search(**{name: frozen(value) for name, value in search.items()})
-            for body, search in content["searches"].items()
+        searches: dict[str, Any] = {
+            part: {body: _search_from(stored) for body, stored in content.get(part, {}).items()}
+            for part in ("searches", "glove_searches")
         }
-        return cls(**{**content, "searches": searches})
+        return cls(**content | searches)
+
+
+def _search_from(stored: dict[str, Any]) -> Search:
+    settings: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()
+    }
+    return Search(**settings)
 
 
 _THESIS = {
@@ -71,7 +81,7 @@ _NARROW = Search(
     hidden_size=(20,),
     input_size=(300, 400, 500),
     trainable=(50,),
-    glove=(50,),
+    glove=(),
     batch_size=(16, 32),
     learning_rate=(1e-3, 1e-2),
     selection=(0.05, 1.0),
@@ -93,6 +103,10 @@ _STANDARD = {
         _NARROW, trials=70, epochs=5, hidden_size=(32, 64), selection=(0.02, 0.5), window=100
     ),
 }
+_STANDARD_GLOVE = {
+    body: replace(_STANDARD[body], trials=3 * pairs, pairs=pairs, trainable=(), glove=(50,))
+    for body, pairs in {"cnn": 20, "lstm": 10, "transformer": 10}.items()
+}
 _QUICK = {
     body: replace(
         search,
@@ -101,7 +115,6 @@ _QUICK = {
         epochs=4,
         input_size=(100,),
         trainable=(50,),
-        glove=(),
         batch_size=(16,),
         learning_rate=(2e-3, 5e-3),
         selection=(0.15, 0.5),
@@ -111,6 +124,6 @@ _QUICK = {
 }
 PRESETS = {
     "quick": Protocol("quick", _QUICK, reviews=20, sample=5, hopeless=0.5),
-    "standard": Protocol("standard", _STANDARD),
-    "thesis": Protocol("thesis", _THESIS, centre_glove=True),
+    "standard": Protocol("standard", _STANDARD, glove_searches=_STANDARD_GLOVE),
+    "thesis": Protocol("thesis", _THESIS),
 }

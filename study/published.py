@@ -73,7 +73,21 @@ REGRESSIONS = {
 
 
 def published_test(body: str, metric: str) -> dict[str, float]:
-    """The thesis has one F1 for each threshold; it stands beside both of our readings."""
-    row = _TESTS.get(metric.replace("_share", "").replace("_cumulative", ""))
+    """The thesis's two means and p, for the scores that it has."""
+    row = _TESTS.get(metric.replace("_share", ""))
     names = ("thesis_intrinsic", "thesis_zero_intrinsic", "thesis_p")
     return dict(zip(names, row[list(PERCENTILES).index(body)], strict=True)) if row else {}
+
+
+def f1_figures(threshold: int) -> list[float]:
+    """The F1 at one threshold, for both arms of every architecture."""
+    return [figure for *arms, _p in _TESTS[f"f1_{threshold}"] for figure in arms]
+
+
+def glove_effect(body: str, metric: str) -> dict[str, float]:
+    """GloVe's coefficient in the regression of a score, and its p, where the thesis has one."""
+    if (body, metric) not in REGRESSIONS:
+        return {}
+    _, coefficients, _, p_values = REGRESSIONS[body, metric]
+    place = PREDICTORS.index("glove")
+    return {"thesis_difference": coefficients[place], "thesis_p": p_values[place]}

@@ -25,6 +25,19 @@ def paired(first: pd.Series, second: pd.Series) -> dict[str, float]:
     }
 
 
+def unpaired(first: pd.Series, second: pd.Series) -> dict[str, float]:
+    """The mean of first less that of second, with the 95% interval and p of Welch's t-test."""
+    from scipy.stats import ttest_ind
+
+    first, second = first.dropna(), second.dropna()
+    figures = dict.fromkeys(("low", "high", "p"), np.nan)
+    if min(first.nunique(), second.nunique()) > 1:
+        test = ttest_ind(first, second, equal_var=False)
+        low, high = test.confidence_interval()
+        figures = {"low": low, "high": high, "p": test.pvalue}
+    return {"difference": first.mean() - second.mean(), **figures}
+
+
 def holm(p: pd.Series) -> pd.Series:
     """Holm's adjusted p-values. A test that could not be made is not in the family."""
     from statsmodels.stats.multitest import multipletests
@@ -35,7 +48,7 @@ def holm(p: pd.Series) -> pd.Series:
 
 
 def regression(predictors: pd.DataFrame, outcome: pd.Series) -> pd.DataFrame:
-    """Least squares, a row a predictor. One that adds nothing to those before it has no figures."""
+    """Least squares, one row per predictor. A redundant predictor has no figures."""
     from statsmodels.regression.linear_model import OLS
 
     design = pd.DataFrame({"intercept": 1.0}, predictors.index)

@@ -1,24 +1,23 @@
-"""What a study's tables say, in sentences."""
+"""What a study's tables say of the thesis's finding, in sentences."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 
-from .aggregates import BODY_NAMES, THESIS_METRICS
+from .aggregates import BODY_NAMES
 from .statistics import SIGNIFICANT
 
 Tables = Mapping[str, pd.DataFrame]
+QUESTION = "Does a model that picks its own evidence get worse SHAP explanations?"
 _CLAIM = {"cnn": "worse", "lstm": "alike", "transformer": "alike"}
 _ENOUGH_PAIRS = 10
-_FAMILIES = {"top": "top-k precision", "f1_share": "F1 by share", "f1_cumulative": "cumulative F1"}
-_VERBS = {
-    "worse": "lowers {}",
-    "better": "raises {}",
-    "mixed": "moves {} both ways",
-}
+_THESIS_FAMILIES = {"top": "top-k precision", "f1_share": "F1"}
+"""The thesis's own scores, by how their names begin. They alone decide the verdict."""
+_VERBS = {"worse": "lowers {}", "better": "raises {}", "mixed": "moves {} both ways"}
 
 
 def chosen(tests: pd.DataFrame, variant: str = "partition", which: str = "all") -> pd.DataFrame:
+    """The tests of one variant, on one subset of the reviews."""
     return tests[(tests["variant"] == variant) & (tests["subset"] == which)]
 
 
@@ -28,50 +27,58 @@ def of_one(tests: pd.DataFrame, body: str) -> pd.DataFrame:
     return own.assign(p_holm=own["p_holm_in_architecture"])
 
 
-def _direction(tests: pd.DataFrame, body: str, family: str = "") -> str:
-    """How intrinsic models fare on the thesis's scores, by those that differ significantly."""
-    metrics = [metric for metric in THESIS_METRICS if metric.startswith(family)]
-    own = tests[(tests["body"] == body) & tests["metric"].isin(metrics)]
+def _direction(tests: pd.DataFrame, body: str, *families: str) -> str:
+    """How intrinsic models fare on the scores of ``families`` that differ significantly."""
+    own = tests[(tests["body"] == body) & tests["metric"].str.startswith(families)]
     gaps = own.loc[own["p_holm"] < SIGNIFICANT, "difference"]
-    names = {(False, False): "alike", (True, False): "worse", (False, True): "better"}
-    return names.get((bool((gaps < 0).any()), bool((gaps > 0).any())), "mixed")
+    lower, higher = (gaps < 0).any(), (gaps > 0).any()
+    if lower and higher:
+        return "mixed"
+    if lower:
+        return "worse"
+    return "better" if higher else "alike"
 
 
-def _effect(tests: pd.DataFrame, body: str) -> str:
+def _effect(tests: pd.DataFrame, body: str, families: Mapping[str, str]) -> str:
     """What the rationale loss does to the families of scores in which it makes a difference."""
-    ways = {name: _direction(tests, body, family) for family, name in _FAMILIES.items()}
-    said = [
-        phrase.format(_and(names))
-        for way, phrase in _VERBS.items()
-        if (names := [name for name in ways if ways[name] == way])
-    ]
-    return ", but ".join(said) or "makes no clear difference"
+    directions = {name: _direction(tests, body, family) for family, name in families.items()}
+    clauses = []
+    for direction, phrase in _VERBS.items():
+        if names := [name for name in directions if directions[name] == direction]:
+            clauses.append(phrase.format(joined(names)))
+    return ", but ".join(clauses) or "makes no clear difference"
 
 
-def _and(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def effects(tests: pd.DataFrame, families: Mapping[str, str] = _THESIS_FAMILIES) -> str:
+    """Such as "for CNNs it raises F1; for LSTMs it makes no clear difference"."""
+    bodies_by_effect: dict[str, list[str]] = {}
+    for body in tests["body"].unique():
+        bodies_by_effect.setdefault(_effect(tests, body, families), []).append(body)
+    return "; ".join(f"for {_listed(group)} it {what}" for what, group in bodies_by_effect.items())
+
+
+def joined(names: list[str]) -> str:
+    """Such as "a, b and c"."""
+    if len(names) == 1:
+        return names[0]
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def _listed(bodies: list[str]) -> str:
-    return _and([f"{BODY_NAMES[body]}s" for body in bodies])
+    return joined([f"{BODY_NAMES[body]}s" for body in bodies])
 
 
 def answer(tables: Tables) -> list[str]:
     """Whether the thesis replicates, then the grounds."""
     searches = tables["searches"].set_index("body")
-    unfinished = []
-    if not searches["finished"].all():
-        done = searches.sum()
-        unfinished = [
-            f"This study is unfinished: {done['trials']} of {done['planned_trials']} trials and"
-            f" {done['pairs']} of {done['planned_pairs']} pairs are done."
-        ]
+    unfinished = [] if searches["finished"].all() else [_progress(searches)]
     bodies = [body for body in searches.index if searches.loc[body, "pairs"] > 1]
     if "cnn" not in bodies:
         return ["There is no answer: that takes two CNN pairs at least.", *unfinished]
     tests = chosen(tables["tests"])
-    found = {body: _direction(tests, body) for body in bodies}
-    accuracy = tests[tests["metric"] == "accuracy"].set_index("body").loc[bodies]
+    tests = tests[tests["body"].isin(bodies)]
+    found = {body: _direction(tests, body, *_THESIS_FAMILIES) for body in bodies}
+    accuracy = tests[tests["metric"] == "accuracy"].set_index("body")
     unequal = accuracy[accuracy["p_holm"] < SIGNIFICANT]
     if found["cnn"] != _CLAIM["cnn"]:
         outcome = "does not replicate"
@@ -82,23 +89,24 @@ def answer(tables: Tables) -> list[str]:
     headline = f"{'So far, the' if unfinished else 'The'} thesis's finding {outcome}."
     if (pairs := searches.loc["cnn", "pairs"]) < _ENOUGH_PAIRS:
         headline = f"{pairs} CNN pairs are too few to say whether the thesis's finding replicates."
-    effects = {body: _effect(tests, body) for body in bodies}
-    groups = {what: [body for body in bodies if effects[body] == what] for what in effects.values()}
-    clauses = "; ".join(f"for {_listed(group)} it {what}" for what, group in groups.items())
     grounds = [
-        "The thesis found that the rationale loss lowers SHAP's agreement with human rationales,"
-        f" for CNNs alone and at equal accuracy. Here, after Holm's correction, {clauses}."
+        "The thesis found that training a CNN to pick its own evidence makes SHAP agree less with"
+        f" the words that people marked. Here, {effects(tests)}."
     ]
-    fair = chosen(tables["tests"], "above_chance")
-    lower = [n for family, n in _FAMILIES.items() if _direction(tests, "cnn", family) == "worse"]
-    if lower and len(fair) and _direction(fair, "cnn") in ("alike", "better"):
-        grounds.append(
-            f"The CNNs' lower {_and(lower)} is no longer significant once chance is subtracted,"
-            " which allows for how many words each arm picks."
-        )
     if len(unequal):
-        gaps = _and([f"{100 * gap:+.1f}" for gap in unequal["difference"]])
+        gaps = joined([f"{100 * gap:+.1f}" for gap in unequal["difference"]])
         grounds.append(
-            f"Accuracy is not equal: it moves by {gaps} points for {_listed(list(unequal.index))}."
+            f"It also changes accuracy, by {gaps} points for {_listed(list(unequal.index))}."
         )
     return [headline, *grounds, *unfinished]
+
+
+def _progress(searches: pd.DataFrame) -> str:
+    totals = searches.sum()
+    if "glove_trials" in totals:
+        for name in ("trials", "planned_trials", "pairs", "planned_pairs"):
+            totals[name] += totals[f"glove_{name}"]
+    return (
+        f"This study is unfinished: {totals['trials']:.0f} of {totals['planned_trials']:.0f} trials"
+        f" and {totals['pairs']:.0f} of {totals['planned_pairs']:.0f} pairs are done."
+    )

@@ -1,20 +1,25 @@
 """The study's statistics and sentences, and the shipped results."""
 
+import itertools
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.metrics import average_precision_score, f1_score
 
 from wordshap.evaluation.plausibility import top
 from wordshap.models import ARMS, MOVIE_MODELS, load_model
 from wordshap.models.rationale import ABSENT_ID
 from wordshap.study import aggregates, leaderboard, verdict
+from wordshap.study.baselines import describe_rationales, f1_ceilings, shipped_rationales
 from wordshap.study.beyond import beyond
 from wordshap.study.findings import analyse, findings
 from wordshap.study.folder import open_study
 from wordshap.study.pipeline.glove import centred
 from wordshap.study.protocol import PRESETS
-from wordshap.study.statistics import holm, importance, paired, regression
+from wordshap.study.statistics import holm, importance, paired, regression, unpaired
 
 
 def test_a_paired_test_is_scipys():
@@ -28,6 +33,48 @@ def test_a_paired_test_is_scipys():
     )
     assert ours["effect_size"] == pytest.approx(theirs.statistic / 12**0.5) and ours["n"] == 12
     assert np.isnan(paired(pd.Series([1.0, 2]), pd.Series([1.0, 2]))["p"])
+
+
+def test_welchs_test_on_a_worked_example():
+    # Both variances are 1, so t = 3 / sqrt(2 / 3) with 4 degrees of freedom.
+    found = unpaired(pd.Series([4.0, 5, 6, np.nan]), pd.Series([1.0, 2, 3]))
+    assert (found["difference"], found["p"], found["low"]) == pytest.approx(
+        (3, 0.0213, 0.733), abs=1e-3
+    )
+    assert np.isnan(unpaired(pd.Series([1.0]), pd.Series([1.0, 2]))["p"])
+
+
+@pytest.mark.parametrize("marked", [1, 3, 7])
+def test_the_f1_ceiling_is_the_best_of_all_allowed_selections(marked):
+    rationale = np.arange(7) < marked
+    table = pd.DataFrame({"input_size": [7], "words": 7, "rationale_words": marked})
+    picks = np.array(list(itertools.product([False, True], repeat=7)))
+    scores = f1_score(np.tile(rationale, (len(picks), 1)).T, picks.T, average=None)
+    for row in f1_ceilings(table).itertuples():
+        most = min(100 // row.threshold, 7)
+        assert row.ceiling == pytest.approx(scores[picks.sum(axis=1) <= most].max())
+        assert row.chance == pytest.approx(scores[picks.sum(axis=1) == most].mean())
+
+
+def test_the_shipped_baselines_are_those_of_the_test_reviews(test_reviews):
+    pd.testing.assert_frame_equal(
+        shipped_rationales(), describe_rationales(test_reviews), atol=1e-4
+    )
+    read = [each.rationale[:500] for each in test_reviews if any(each.rationale[:500])]
+    expected = np.mean([average_precision_score(marks, range(len(marks))) for marks in read])
+    tests = verdict.chosen(findings(open_study()).tables["tests"]).set_index(["body", "metric"])
+    assert tests.loc[("cnn", "average_precision"), "position"] == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_pairs_of_equal_accuracy_from_the_pairs_own_files():
+    study, gaps = open_study(), []
+    for number in study.pair_numbers("lstm"):
+        arms = study.pair("lstm", number).query("variant == 'partition'").groupby("arm")
+        if np.ptp(arms["correct"].sum()) <= 4:  # of 199 reviews
+            gaps.append(np.subtract(*arms["top_5"].mean()))
+    tests = verdict.chosen(findings(study).tables["tests"], "equal_accuracy")
+    row = tests.set_index(["body", "metric"]).loc["lstm", "top_5"]
+    assert (row["n"], row["difference"]) == pytest.approx((len(gaps), np.mean(gaps)))
 
 
 def test_holm_on_a_worked_example():
@@ -61,13 +108,14 @@ def test_a_regression_is_scipys_and_passes_over_what_did_not_vary():
         ({("cnn", "top_5"): 1}, "does not replicate."),
         ({("cnn", "top_5"): -1, ("cnn", "top_1"): 1}, "does not replicate."),
         ({("lstm", "top_5"): -1}, "does not replicate."),
+        ({("cnn", "f1_cumulative_50"): -1}, "does not replicate."),
     ],
 )
 def test_the_answer_follows_the_tests(gaps, headline):
     rows = [
         (body, metric, gaps.get((body, metric), -1), 0.01 if (body, metric) in gaps else 0.06)
         for body in aggregates.BODY_NAMES
-        for metric in ("accuracy", "top_1", "top_5")
+        for metric in ("accuracy", "top_1", "top_5", "f1_cumulative_50")
     ]
     tests = pd.DataFrame(rows, columns=["body", "metric", "difference", "p_holm"])
     searches = pd.DataFrame({"body": list(aggregates.BODY_NAMES), "pairs": 20, "finished": True})
@@ -77,7 +125,8 @@ def test_the_answer_follows_the_tests(gaps, headline):
 
 def test_the_shipped_study_is_the_whole_standard_preset_and_its_findings_are_current():
     study = open_study()
-    assert study.protocol == PRESETS["standard"]
+    trainable = {body: replace(own, glove=()) for body, own in study.protocol.searches.items()}
+    assert trainable == PRESETS["standard"].searches
     stored, fresh = findings(study).tables, analyse(study).tables
     assert stored["searches"]["finished"].all() and stored.keys() == fresh.keys()
     assert stored["searches"]["pairs"].tolist() == [40, 20, 20]
@@ -139,7 +188,7 @@ def test_the_noise_floor_from_the_pairs_own_files():
             across.append((abs(a0 - b1) + abs(b0 - a1)) / 2)
             within.append((abs(a0 - a1) + abs(b0 - b1)) / 2)
     noise = findings(study).tables["noise"].set_index(["distance", "arm"])
-    assert noise.loc[("F1 at 1% (share)", "either"), ["across_arms", "p"]].tolist() == (
+    assert noise.loc[("F1 at 1%", "either"), ["across_arms", "p"]].tolist() == (
         pytest.approx([np.mean(across), stats.ttest_rel(across, within).pvalue], rel=1e-3)
     )
 

@@ -7,7 +7,8 @@ import subprocess
 import sys
 import time
 import zipfile
-from dataclasses import replace
+from contextlib import nullcontext
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ from wordshap.study.pipeline.glove import glove_vectors
 from wordshap.study.pipeline.network import design, train
 from wordshap.study.pipeline.run import run_study
 from wordshap.study.pipeline.search import propose
-from wordshap.study.protocol import PRESETS
+from wordshap.study.protocol import PRESETS, Protocol
 from wordshap.study.selection import leaders
 
 BODIES = tuple(tiny_study.PROTOCOL.searches)
@@ -117,6 +118,7 @@ def test_the_report_of_a_finished_and_an_unfinished_study(unbroken, tmp_path, ca
         first.groupby("arm")["correct"].mean().to_dict()
     )
     assert (report["cnn"]["trials"], report["cnn"]["pairs"], report["lstm"]["trials"]) == (12, 3, 4)
+    assert (report["cnn"]["glove_pairs"], report["lstm"]["glove_pairs"]) == (2, 0)
     assert main(["study", "report", str(unbroken.folder)]) == 0
     assert report["answer"][0] in capsys.readouterr().out
 
@@ -136,6 +138,21 @@ def test_a_folder_is_not_shared_with_another_study_or_run(unbroken):
         run_study(other, tiny_study.reviews(), unbroken.folder)
     with FileLock(unbroken.folder / ".lock"), pytest.raises(WordshapError, match="already running"):
         tiny_study.run(unbroken.folder)
+
+
+@pytest.mark.parametrize(
+    ("glove", "centred", "resumes"), [((6,), False, False), ((6,), True, True), ((), False, True)]
+)
+def test_a_version_1_folder_opens_and_resumes_unless_its_glove_was_uncentred(
+    tmp_path, glove, centred, resumes
+):
+    search = replace(tiny_study.PROTOCOL.searches["cnn"], glove=glove)
+    stored = {"version": 1, "data": "d", "name": "old", "searches": {"cnn": asdict(search)}}
+    (tmp_path / "study.json").write_text(json.dumps(stored | {"centre_glove": centred}))
+    protocol = Protocol("old", {"cnn": search})
+    assert Study(tmp_path).protocol == protocol
+    with nullcontext() if resumes else pytest.raises(WordshapError, match="without centring"):
+        Study(tmp_path).begin(protocol, "d")
 
 
 def test_the_search_learns_to_keep_to_its_constraint():

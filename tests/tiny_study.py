@@ -35,6 +35,7 @@ PROTOCOL = Protocol(
     },
     reviews=8,
     sample=3,
+    glove_searches={"cnn": replace(_SEARCH, pairs=2, trainable=(), glove=(6,))},
 )
 
 

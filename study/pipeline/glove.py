@@ -48,6 +48,9 @@ def glove_vectors(source: Path, size: int, words: Sequence[str]) -> np.ndarray:
 
 
 def centred(vectors: np.ndarray, ids: np.ndarray) -> np.ndarray:
-    """Less the mean vector of the texts' words."""
+    """The vectors less the mean vector of the words in ``ids``.
+
+    A sum over a whole review would magnify that mean, which stalls training.
+    """
     counts = np.bincount(ids[ids != ABSENT_ID], minlength=len(vectors))
     return (vectors - np.average(vectors, axis=0, weights=counts)).astype(vectors.dtype)

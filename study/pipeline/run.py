@@ -20,7 +20,7 @@ from ...models import ARMS
 from ...models.training.splits import digest
 from ...progress import Progress, silent
 from ...storage import replacing
-from ..folder import Study, Trial
+from ..folder import GLOVE_FOLDER, Study, Trial
 from ..protocol import Protocol
 from ..selection import leaders
 from . import jobs
@@ -42,27 +42,39 @@ def run_study(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Study:
+    """Run the jobs of ``protocol`` on ``examples`` that ``folder`` does not hold yet.
+
+    ``glove`` is GloVe's archive or folder; it is downloaded if it is needed and not given. The jobs
+    run on ``workers`` local processes (one per core by default), or on a Dask ``scheduler``.
+    """
     if workers is not None and workers < 1:
         raise WordshapError("There must be at least one worker.")
     corpus, reviews = prepare(examples, protocol)
-    vectors = {
-        size: glove_vectors(glove or downloaded_glove(progress), size, corpus.words)
-        for size in {size for search in protocol.searches.values() for size in search.glove}
-    }
-    if protocol.centre_glove:
-        vectors = {size: centred(table, corpus.train.ids) for size, table in vectors.items()}
-    study = Study(folder)
-    study.begin(protocol, digest(examples, ""))
+    studies = [Study(folder)]
+    data = digest(examples)
+    studies[0].begin(protocol, data)
+    if glove_arm := protocol.glove_arm():
+        studies.append(Study(folder / GLOVE_FOLDER))
+        studies[1].begin(glove_arm, data)
+    searches = [*protocol.searches.values(), *protocol.glove_searches.values()]
+    vectors = {}
+    for size in {size for search in searches for size in search.glove}:
+        table = glove_vectors(glove or downloaded_glove(progress), size, corpus.words)
+        vectors[size] = centred(table, corpus.train.ids)
     try:
         with (
             FileLock(folder / ".lock", blocking=False),
             dask_workers(scheduler) if scheduler else local_workers(workers) as pool,
         ):
-            parts = [_Part(study, body, corpus, reviews, vectors) for body in protocol.searches]
+            parts = [
+                _Part(study, body, corpus, reviews, vectors)
+                for study in studies
+                for body in study.protocol.searches
+            ]
             _work(parts, pool, progress)
     except Timeout as error:
         raise WordshapError(f"The study in {folder} is already running.") from error
-    return study
+    return studies[0]
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,7 @@ class _Part:
     ) -> None:
         self.study, self.body, self.search = study, body, study.protocol.searches[body]
         self.corpus, self.reviews, self.glove = corpus, reviews, glove
+        self.name = body if self.search.trainable else f"{body} (GloVe)"
         self.trials = {trial.number: trial for trial in study.trials(body)}
         self.pair_seconds = {
             number: float(study.pair(body, number)["seconds"].iloc[0])
@@ -96,17 +109,17 @@ class _Part:
         missing = [number for number in range(self.search.trials) if number not in self.trials]
         for number in missing:
             if informants(number, self.search) <= missing[0]:
-                name = f"{self.body} trial {number + 1} of {self.search.trials}"
+                name = f"{self.name} trial {number + 1} of {self.search.trials}"
                 yield _Job(name, partial(self._trial, number), self._keep_trial)
         if missing:
             return
         chosen = leaders(self.trials.values(), self.search.pairs)
         for place, trial in enumerate(chosen, start=1):
             if trial.number not in self.pair_seconds:
-                name = f"{self.body} pair {place} of {len(chosen)}"
+                name = f"{self.name} pair {place} of {len(chosen)}"
                 yield _Job(name, partial(self._pair, trial), partial(self._keep_pair, trial.number))
         if 0 < len(chosen) == len(self.pair_seconds) and self.study.taus(self.body) is None:
-            yield _Job(f"{self.body} rankings", self._taus, partial(self.study.add_taus, self.body))
+            yield _Job(f"{self.name} rankings", self._taus, partial(self.study.add_taus, self.body))
 
     def _seed(self, number: int) -> int:
         return self.study.protocol.seed * self.search.trials + number
