@@ -56,6 +56,7 @@ def _parser() -> Parser:
     source.add_argument("--file", type=Path, help="a text file, or - for standard input")
     source.add_argument("--review", metavar="ID", help="a review's id, such as negR_900.txt")
     explain.add_argument("--data", help="where --review looks (by default, every stored dataset)")
+    explain.add_argument("--encoding", help="of a --file that is not Unicode, such as cp1251")
     explain.add_argument("--target", help="the class to explain (by default the predicted one)")
     explain.add_argument("--interactions", action="store_true", help="find interacting words")
     _add_options(explain)
@@ -135,6 +136,11 @@ def _add_dataset(parser: Parser) -> None:
 def _add_columns(parser: Parser) -> None:
     for role in ("text", "label", "rationale"):
         parser.add_argument(f"--{role}-column", help="if it has none of the usual names")
+    parser.add_argument("--pair-column", help="each pair's second text; '' for single texts")
+    parser.add_argument("--label-file", help="a second file, with a label for each text")
+    parser.add_argument("--header-row", type=int, help="its number from 1; 0 if there is none")
+    parser.add_argument("--sheet", help="a workbook's sheet, by its name or its number from 1")
+    parser.add_argument("--encoding", help="of a file that is not Unicode, such as cp1251")
     parser.add_argument(
         "--rename",
         type=_renaming,

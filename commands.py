@@ -96,7 +96,7 @@ def explain(arguments: Namespace) -> None:
     _protect(arguments.file or arguments.data, arguments.out)
     text = arguments.text
     if arguments.file:
-        text = read_text(arguments.file)
+        text = read_text(arguments.file, arguments.encoding)
     elif arguments.review is not None:
         text = find_example(arguments.review, arguments.data)
     with terminal_progress() as progress:
@@ -178,8 +178,7 @@ def data_add(arguments: Namespace) -> None:
 
 def data_list(arguments: Namespace) -> None:
     from .charts.terminal import show_table
-    from .data import SAMPLE, describe_dataset, stored_datasets
-    from .data.datasets import stored_folder
+    from .data import SAMPLE, describe_dataset, stored_datasets, stored_folder
 
     names = [SAMPLE, *stored_datasets()]
     show_table(["dataset", "texts"], [(name, describe_dataset(name)) for name in names])

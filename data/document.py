@@ -1,35 +1,70 @@
-"""A text with its words and sentences, and a labelled example of one."""
+"""A text with its words and sentences."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ..errors import WordshapError
 from .deletion import WordDeleter
-from .words import Span, sentence_ranges, word_spans
+from .words import Span, has_words, line_ranges, sentence_ranges, token_spans, word_spans
 
 MAX_WORDS = 30_000
 MAX_CHARACTERS = 600_000
 PAIR_SEPARATOR = "\n\n"
 """Stands between the two parts of a pair in ``Document.text``. No model sees it."""
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def lazy_field(find: Callable[[Any], Any]) -> Any:
+    """A dataclass field that, unless it is given, is computed by ``find`` when it is first read.
+
+    ``__post_init__`` must pass the field's name to ``forget_unless_given``.
+    """
+    return field(default=cached_property(find), repr=False)
+
+
+def forget_unless_given(instance: object, name: str) -> None:
+    """Remove the default that ``__init__`` stored for a lazy field, so reading it computes it."""
+    if isinstance(getattr(instance, name), cached_property):
+        object.__delattr__(instance, name)
 
 
 @dataclass(frozen=True)
 class Document:
-    """The user's exact text. ``spans`` index its characters, ``sentences`` its words."""
+    """The user's exact text. ``spans`` index its characters, ``sentences`` its words.
+
+    Unless they are given, both are found on first use, so a large dataset loads quickly.
+    """
 
     text: str
-    spans: tuple[Span, ...] = field(repr=False)
-    sentences: tuple[Span, ...] = field(repr=False)
+    spans: tuple[Span, ...] = lazy_field(lambda document: document._find_spans())
+    sentences: tuple[Span, ...] = lazy_field(lambda document: document._find_sentences())
     pair_start: int | None = field(default=None, repr=False, kw_only=True)
     """In a pair, the character of ``text`` at which the second part starts."""
     presplit: bool = field(default=False, repr=False, kw_only=True)
     """Whether the words and sentences came with the dataset, as ERASER's do."""
+
+    def __post_init__(self) -> None:
+        forget_unless_given(self, "spans")
+        forget_unless_given(self, "sentences")
+
+    def _find_spans(self) -> tuple[Span, ...]:
+        find = token_spans if self.presplit else word_spans
+        if self.pair_start is None:
+            return tuple(find(self.text))
+        first, second = self.texts
+        return (*find(first), *_shifted(find(second), self.pair_start))
+
+    def _find_sentences(self) -> tuple[Span, ...]:
+        # The blank line between a pair's parts ends a sentence under either rule.
+        find = line_ranges if self.presplit else sentence_ranges
+        return tuple(find(self.text, self.spans))
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -54,13 +89,13 @@ class Document:
             return (self,)
         start, count = self.pair_start, self.parts.count(0)
         first = Document(
-            self.text[: start - len(PAIR_SEPARATOR)],
+            self.texts[0],
             self.spans[:count],
             tuple(sentence for sentence in self.sentences if sentence[0] < count),
             presplit=self.presplit,
         )
         second = Document(
-            self.text[start:],
+            self.texts[1],
             _shifted(self.spans[count:], -start),
             _shifted(self.sentences[len(first.sentences) :], -count),
             presplit=self.presplit,
@@ -70,7 +105,9 @@ class Document:
     @property
     def texts(self) -> tuple[str, ...]:
         """Each part's exact text."""
-        return tuple(part.text for part in self.part_documents)
+        if self.pair_start is None:
+            return (self.text,)
+        return self.text[: self.pair_start - len(PAIR_SEPARATOR)], self.text[self.pair_start :]
 
     def texts_keeping(self, present: np.ndarray) -> tuple[str, ...]:
         """Each part's text once the words that ``present`` does not flag are deleted."""
@@ -114,36 +151,13 @@ class Document:
         return tuple(marked.find(1, start, end) >= 0 for start, end in self.spans)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Example(Document):
-    """A dataset's text, with its label and rationale (a bool a word) where it has them."""
-
-    id: str
-    label: str | None = None
-    rationale: tuple[bool, ...] | None = field(default=None, repr=False)
-    split: str | None = None
-    model_labelled: bool = False
-    # As an ERASER dataset has them, for its results format: evidences are ranges of words.
-    docid: str | None = field(default=None, repr=False)
-    written_label: str | None = field(default=None, repr=False)
-    evidences: tuple[Span, ...] = field(default=(), repr=False)
-
-
-@dataclass(frozen=True)
-class Dataset:
-    examples: list[Example]
-    notes: list[str]
-    """What was left out and why, for the user to see."""
-
-
 Text = str | tuple[str, str] | Document
 """What can be explained: a string, a pair of strings, or a dataset's example."""
 
 
 def split_text(text: str) -> Document:
     """A string with its words and sentences, of which it may have none."""
-    spans = word_spans(text)
-    return Document(text, tuple(spans), tuple(sentence_ranges(text, spans)))
+    return Document(text)
 
 
 def paired(first: Document, second: Document) -> Document:
@@ -163,31 +177,39 @@ def _shifted(ranges: Sequence[Span], distance: int) -> tuple[Span, ...]:
 
 
 def as_document(text: Text) -> Document:
-    """Split a string or a pair into words and sentences, refusing what is blank or too long."""
+    """A string or a pair as a document, refusing what is blank or too long."""
     if isinstance(text, Document):
         return text
-    if isinstance(text, tuple) and len(text) == 2:
-        document = paired(*map(_typed, text))
-    else:
-        document = _typed(text)
-    if len(document.spans) > MAX_WORDS:
-        raise WordshapError(
-            f"The text has {len(document.spans):,} words; the limit is {MAX_WORDS:,}."
-        )
-    return document
+    texts = text if isinstance(text, tuple) and len(text) == 2 else (text,)
+    for part in texts:
+        if not isinstance(part, str):
+            raise WordshapError(
+                f"Expected a text, a tuple of two texts or an Example, not {type(part).__name__}."
+            )
+        if not has_words(part):
+            raise WordshapError("Please give some text: this one has no words.")
+    check_length(texts)
+    whole, pair_start = joined(texts)
+    return Document(whole, pair_start=pair_start)
 
 
-def _typed(text: object) -> Document:
-    if not isinstance(text, str):
+def joined(texts: Sequence[Any]) -> tuple[str, int | None]:
+    """A document's ``text`` and ``pair_start``, from one string or from two."""
+    whole = str(PAIR_SEPARATOR.join(texts))
+    if not whole.isascii():
+        # Half an emoji, as cut-off JSON leaves it, can be neither tokenised nor shown.
+        whole = _SURROGATE.sub("\ufffd", whole)
+    return whole, len(texts[0]) + len(PAIR_SEPARATOR) if len(texts) == 2 else None
+
+
+def check_length(texts: Sequence[Any]) -> None:
+    """Refuse a text, or a pair of texts, with too many characters or words."""
+    characters = sum(map(len, texts))
+    if characters > MAX_CHARACTERS:
         raise WordshapError(
-            f"Expected a text, a tuple of two texts or an Example, not {type(text).__name__}."
+            f"The text has {characters:,} characters; the limit is {MAX_CHARACTERS:,}."
         )
-    if len(text) > MAX_CHARACTERS:
-        raise WordshapError(
-            f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}."
-        )
-    # Half an emoji, as cut-off JSON leaves it, can be neither tokenised nor shown.
-    document = split_text(re.sub("[\ud800-\udfff]", "\ufffd", text))
-    if not document.spans:
-        raise WordshapError("Please give some text: this one has no words.")
-    return document
+    if characters > MAX_WORDS:  # a shorter text need not be split to tell
+        words = sum(len(word_spans(text)) for text in texts)
+        if words > MAX_WORDS:
+            raise WordshapError(f"The text has {words:,} words; the limit is {MAX_WORDS:,}.")

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ..errors import WordshapError
 from ..progress import Progress, silent
 from ..storage import replacing
-from .datasets import MOVIES, read_dataset, stored_datasets, stored_folder
+from .datasets import read_dataset
+from .stored import MOVIES, stored_datasets, stored_folder
 
 URL = "https://www.eraserbenchmark.com/zipped/movies.tar.gz"
 SIZE = 3_899_487

@@ -1,168 +1,200 @@
-"""Finds a table's header, and which columns hold the text, label and rationale."""
+"""Finds a table's header, and which of its columns hold the text, label and rationale."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 
 from ..errors import WordshapError
-from .table_files import HEADER_SEARCH_ROWS, Row, likeliest_reading, plain_lines, readings
+from .choices import NO_HEADER, Choices, Loading
+from .table import Row, Table, cell_text
 
-_NAMES = {
-    "text": ("text", "review", "sentence", "tweet", "content", "message", "comment", "body"),
-    "label": ("label", "sentiment", "class", "category", "target", "polarity"),
+FIRST_ROWS = 30
+"""How many rows are looked at to find the header."""
+USUAL_NAMES = {
+    "text": (
+        *("text", "review", "sentence", "tweet", "content", "message", "comment", "body"),
+        *("text_a", "review_text", "description", "post_tokens"),
+    ),
+    "label": ("label", "sentiment", "class", "category", "target", "polarity", "labels"),
     "rationale": ("selected_text", "rationale", "evidence", "rationales", "spans", "highlight"),
     "id": ("id", "textid"),
     "split": ("split",),
 }
-_NAMES["text"] += ("text_a", "review_text", "description")
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user says of a dataset. A column of None is found by its name; "" is none."""
-
-    text_column: str | None = None
-    label_column: str | None = None
-    rationale_column: str | None = None
-    labels: dict[str, str] = field(default_factory=dict)
-    """New names for the dataset's labels."""
+USUAL_PAIRS = (
+    ("text_a", "text_b"),
+    ("text", "text_pair"),
+    ("text1", "text2"),
+    ("sentence1", "sentence2"),
+    ("sentence_1", "sentence_2"),
+    ("sentence_a", "sentence_b"),
+    ("question1", "question2"),
+    ("premise", "hypothesis"),
+    ("question", "sentence"),
+    ("question", "passage"),
+    ("query", "passage"),
+    ("query", "document"),
+)
+_SHOWN_COLUMNS = 8
+_SHOWN_CHARACTERS = 30
 
 
 @dataclass(frozen=True)
 class Layout:
     header: list[str]
+    header_row: int | None
+    """Its number; 0 if the table has no header; None if the format itself names the columns."""
     columns: dict[str, int]
-    """For each role that a column plays, its place."""
-    rows: list[Row]
-    above: list[int]
+    """For each role (text, pair, label, rationale, id, split) that a column plays, its place."""
+    titles: list[int]
     """The numbers of the rows above the header."""
-    other_sheets: int = 0
-    """How many more of the workbook's sheets hold texts."""
+    first_rows: list[Row]
+    later_rows: Iterator[Row]
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        """All rows below the header. They can be gone through only once."""
+        return chain(self.first_rows, self.later_rows)
 
 
-class _NoTextColumn(WordshapError):
-    pass
+def lay_out(table: Table, loading: Loading) -> Layout:
+    """Part the table's header from its rows. The result may still lack a text column."""
+    choices, rows = loading.choices, iter(table.rows)
+    first = list(islice(rows, FIRST_ROWS + (choices.header_row or 0)))
+    header_row, titles = None, []
+    if table.header is not None:
+        header = table.header
+    elif (index := find_header(first, loading)) is None:
+        if choices.header_row:
+            raise WordshapError(f"{table.name} has no row {choices.header_row} to be the header.")
+        width = max((_reach(cells) for _, cells in first), default=1)
+        header, header_row = [f"column {place + 1}" for place in range(width)], NO_HEADER
+    else:
+        header_row, header = first[index][0], list(first[index][1])
+        titles, first = [number for number, _ in first[:index]], first[index + 1 :]
+    return Layout(header, header_row, find_columns(header, choices), titles, first, rows)
 
 
-def layout(path: Path, choices: Choices) -> Layout:
-    wanted = {role: getattr(choices, f"{role}_column") for role in ("text", "label", "rationale")}
-    names = _NAMES | {
-        role: (_plain(name),) if name else () for role, name in wanted.items() if name is not None
+def find_header(rows: Sequence[Row], loading: Loading) -> int | None:
+    """The header's place among a table's first rows, or None if it has no header.
+
+    It is the first row, unless the rows above another are plainly titles.
+    """
+    choices = loading.choices
+    if choices.header_row is not None:
+        numbers = [number for number, _ in rows]
+        return numbers.index(choices.header_row) if choices.header_row in numbers else None
+    roles = [find_columns(cells, choices) for _, cells in rows]
+    named = [index for index, found in enumerate(roles) if "text" in found]
+    reaches = [_reach(cells) for _, cells in rows]
+    counts = Counter(reaches)
+    width = max(counts, key=lambda reach: (counts[reach], reach), default=0)
+
+    def follows_titles(index: int) -> bool:
+        if len(roles[index]) > 1:  # a row of data does not hold two columns' names
+            return True
+        set_apart = rows[index][0] > rows[index - 1][0] + 1
+        if set_apart and all(_filled(cells) == 1 for _, cells in rows[:index]):
+            return reaches[index] >= width
+        return max(reaches[:index]) < reaches[index] == width
+
+    # Version 0.2 took any early row that names a text column, and what it stored must open.
+    plausible = [index for index in named if index == 0 or follows_titles(index)]
+    if candidates := plausible or (named if loading.stored else []):
+        return max(candidates, key=lambda index: (len(roles[index]), len(rows[index][1])))
+    if not rows or re.fullmatch(r"column_\d+", _plain(choices.text_column or "")):
+        return None
+    return next(
+        index
+        for index, (_, cells) in enumerate(rows)
+        if _filled(cells) > 1 or reaches[index] >= width
+    )
+
+
+def find_columns(header: Sequence[str], choices: Choices) -> dict[str, int]:
+    """For each role, the place of the column that the user chose or that has a usual name."""
+    names = [_plain(name) for name in header]
+    found = {
+        role: next((name for name in usual if name in names), None)
+        for role, usual in USUAL_NAMES.items()
     }
-    may_be_prose = path.suffix.lower() == ".txt" and not choices.text_column
-    try:
-        found = _by_names(path, names)
-    except _NoTextColumn:
-        if re.fullmatch(r"column_\d+", names["text"][0] if names["text"] else ""):
-            found = _headless(path, names)
-        elif may_be_prose:
-            found = _lines(path)
-        else:
-            raise
-    if may_be_prose and _is_prose(found):
-        found = _lines(path)
-    if "text" not in found.columns:
-        raise WordshapError(f"{path.name} has no text column {choices.text_column!r}.")
-    for role, name in wanted.items():
-        if name and role not in found.columns:
-            raise WordshapError(f"{path.name} has no column {name!r}.")
-    header = [_plain(cell) for cell in found.header]
-    for role in ("text", "label"):
-        if role in found.columns and header.count(name := header[found.columns[role]]) > 1:
-            raise WordshapError(f"{path.name} has two columns named {name!r}.")
-    return found
+    if choices.text_column is None:
+        for first, second in USUAL_PAIRS:
+            if first in names and second in names and found["text"] in (None, first, second):
+                if choices.pair_column is None:
+                    found["text"], found["pair"] = first, second
+                elif found["text"] is None or _plain(choices.pair_column) == second:
+                    found["text"] = first
+                break
+    found |= {role: _plain(name) for role, name in _chosen_columns(choices).items()}
+    return {role: names.index(name) for role, name in found.items() if name and name in names}
 
 
-def preview(path: Path, header: bool = True) -> Layout:
-    """The table as it would be read; without a known text column, as it seems to be laid out."""
-    if not header:
-        return _headless(path, _NAMES)
-    try:
-        return layout(path, Choices())
-    except _NoTextColumn:
-        if not (rows := likeliest_reading(path)):
-            raise
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows[:HEADER_SEARCH_ROWS]]
-    return _below(rows, filled.index(max(filled)), _NAMES)
+def check_columns(table: Table, layout: Layout, loading: Loading) -> None:
+    """Refuse a table whose text column is unknown, or that lacks a column the user chose."""
+    chosen = _chosen_columns(loading.choices)
+    for role, name in chosen.items():
+        if name and role not in layout.columns:
+            raise WordshapError(f"{table.name} has no column {name!r}. {_describe(layout)}")
+    if "text" not in layout.columns:
+        advice = "Choose the text column by its name"
+        if layout.header_row:
+            advice += ", or as 'column 1' and so on if the first row is not a header"
+        raise WordshapError(f"{table.name} has no text column. {_describe(layout)} {advice}.")
+    if layout.columns.get("pair") == layout.columns["text"]:
+        raise WordshapError(f"In {table.name}, the pair column must differ from the text column.")
+    names = [_plain(name) for name in layout.header]
+    for role in ("text", "pair", "label"):
+        if role in layout.columns and names.count(name := names[layout.columns[role]]) > 1:
+            raise WordshapError(f"{table.name} has two columns named {name!r}.")
+    if "pair" not in layout.columns and "pair" not in chosen:
+        text_name = names[layout.columns["text"]]
+        loading.notes += [
+            f"{table.name}: {second} is left out. Choose it as the pair column to read pairs."
+            for first, second in USUAL_PAIRS
+            if first == text_name and second in names
+        ]
 
 
-def _headless(path: Path, names: dict[str, tuple[str, ...]]) -> Layout:
-    """A table without a header has the columns "column 1", "column 2" and so on."""
-    rows = likeliest_reading(path)
-    width = max((len(cells) for _, cells in rows[:HEADER_SEARCH_ROWS]), default=1)
-    return _below([(0, [f"column {place + 1}" for place in range(width)]), *rows], 0, names)
+def _describe(layout: Layout) -> str:
+    """The columns' names, each with its first value."""
+    if not layout.header or not (layout.first_rows or layout.header_row):
+        return "It is empty."
+    values = list(layout.first_rows[0][1]) if layout.first_rows else []
+    values += [""] * len(layout.header)
+    listed = "; ".join(
+        f"{_shortened(name)} ({_shortened(cell_text(value))})"
+        for name, value in zip(layout.header[:_SHOWN_COLUMNS], values, strict=False)
+    )
+    if len(layout.header) > _SHOWN_COLUMNS:
+        listed += f"; and {len(layout.header) - _SHOWN_COLUMNS:,} more"
+    return f"Its columns, with their first values, are {listed}."
+
+
+def _shortened(text: str) -> str:
+    return repr(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…")
+
+
+def _chosen_columns(choices: Choices) -> dict[str, str]:
+    """By role, the names that the user gave. An empty name means that no column has the role."""
+    chosen = {
+        "text": choices.text_column,
+        "pair": choices.pair_column,
+        "label": choices.label_column,
+        "rationale": choices.rationale_column,
+    }
+    return {role: name for role, name in chosen.items() if name is not None}
 
 
 def _plain(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
-def _below(rows: list[Row], index: int, names: dict[str, tuple[str, ...]]) -> Layout:
-    header = [_plain(cell) for cell in rows[index][1]]
-    columns = {
-        role: found[0]
-        for role, usual in names.items()
-        if (found := [header.index(name) for name in usual if name in header])
-    }
-    return Layout(rows[index][1], columns, rows[index + 1 :], [n for n, _ in rows[:index]])
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
-def _by_names(path: Path, names: dict[str, tuple[str, ...]]) -> Layout:
-    """Of all the ways to read the file, the early row that names the most known columns."""
-
-    def is_header(cells: list[str]) -> bool:
-        return any(_plain(cell) in names["text"] for cell in cells)
-
-    sheets = []
-    for rows in readings(path, is_header):
-        found, widest = [], 1
-        for index, (_, cells) in enumerate(rows[:HEADER_SEARCH_ROWS]):
-            filled = sum(bool(cell.strip()) for cell in cells)
-            if is_header(cells):
-                table = _below(rows, index, names)
-                # Below a row as full as itself, a lone "comment" is a cell, not a column's name.
-                if (
-                    len(table.columns) > 1
-                    or filled > widest
-                    or widest == 1
-                    or _plain(cells[table.columns["text"]]) == "text"
-                ):
-                    found.append(table)
-            widest = max(widest, filled)
-        sheets += [max(found, key=_fit)] if found else []
-    if not sheets:
-        asked = f" {''.join(names['text'])!r}" * (names["text"] != _NAMES["text"])
-        raise _NoTextColumn(
-            f"{path.name} has no text column{asked}. Choose one, or give the file a header row with"
-            f" one of these names: {', '.join(_NAMES['text'])}."
-        )
-    return replace(max(sheets, key=_sheet_fit), other_sheets=len(sheets) - 1)
-
-
-def _sheet_fit(table: Layout) -> tuple[int, bool]:
-    """A sheet of notes on the columns often has a "Description" too."""
-    return len(table.columns), _plain(table.header[table.columns["text"]]) != "description"
-
-
-def _fit(table: Layout) -> tuple[int, int]:
-    return len(table.columns), len(table.header)
-
-
-def _is_prose(table: Layout) -> bool:
-    """Whether the header is only a line of text that holds such a word as "message"."""
-    fitting = sum(len(cells) == len(table.header) for _, cells in table.rows)
-    among_others = len(table.header) == 1 and table.above and _plain(table.header[0]) != "text"
-    return len(table.columns) == 1 and (bool(among_others) or fitting < len(table.rows) / 2)
-
-
-def _lines(path: Path) -> Layout:
-    rows = plain_lines(path)
-    tabs = Counter(cells[0].count("\t") for _, cells in rows)
-    if len(rows) > 1 and len(tabs) == 1 and 0 not in tabs:
-        raise _NoTextColumn(
-            f"{path.name} has tabs in every row, as a table would, but no text column. Choose"
-            " one, or give the file a header row that names one 'text'."
-        )
-    named = bool(rows) and _plain(rows[0][1][0]) in _NAMES["text"]
-    return Layout(["text"], {"text": 0}, rows[named:], [])
+def _reach(cells: Sequence[str]) -> int:
+    """How wide a row is, up to its last filled cell."""
+    return max((place for place, cell in enumerate(cells, start=1) if cell.strip()), default=0)

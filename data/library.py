@@ -1,31 +1,22 @@
 """Adds to, describes and searches the datasets that the user keeps."""
 
-import json
 import os
 import re
 import shutil
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from ..errors import WordshapError
 from ..paths import check_name, typed_path
-from ..storage import replacing
-from .datasets import (
-    CHOICES_FILE,
-    MOVIES,
-    SAMPLE,
-    locate,
-    read_dataset,
-    stored_datasets,
-    stored_folder,
-    table_files,
-)
-from .document import Dataset, Example
-from .eraser import eraser_files
-from .headers import Choices
+from ..storage import is_private, make_private, replacing
+from .choices import Choices, Loading
+from .datasets import locate, read_dataset
+from .example import Dataset, Example
+from .readers.folders import find_contents
+from .stored import LABEL_FOLDER, MOVIES, SAMPLE, stored_datasets, stored_folder, write_choices
 
 
 def describe_dataset(name: str) -> str:
@@ -57,7 +48,7 @@ def source_files(source: str | Path) -> list[Path]:
     """The files that are read for a path. A stored dataset's name has none."""
     path = typed_path(source)
     if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a long name)
-        return [table for table, _ in table_files(path)] or list(eraser_files(path))
+        return [path / file.path for file in find_contents(path, Loading()).files]
     return [path] if os.path.isfile(path) else []  # noqa: PTH113
 
 
@@ -76,21 +67,42 @@ def add_dataset(
     name, numbers = stem, count(2)
     while name == SAMPLE or name in stored_datasets():
         with suppress(WordshapError):  # a damaged one stays as it is, too
-            if read_dataset(name).examples == examples:
+            if _same_examples(read_dataset(name).examples, examples):
                 return name, dataset
         name = f"{stem}-{next(numbers)}"  # what is stored is never overwritten
+    _store(path, name, choices or Choices())
+    return name, dataset
+
+
+def _store(path: Path, name: str, choices: Choices) -> None:
+    if path.is_dir():
+        copies = {Path("dataset", file.relative_to(path)): file for file in source_files(path)}
+    else:
+        copies = {Path(path.name): path}
+    if choices.label_file:
+        label_file = typed_path(choices.label_file)
+        copies[Path(LABEL_FOLDER, label_file.name)] = label_file
+        choices = replace(choices, label_file=label_file.name)
+    if not all(file.is_file() for file in copies.values()):
+        raise WordshapError("Only files can be stored, not a pipe: save it as a file first.")
     with replacing(stored_folder(name)) as draft:
         draft.mkdir()
-        if path.is_file():
-            shutil.copyfile(path, draft / path.name)
-        else:
-            for file in source_files(path):
-                copy = draft / "dataset" / file.relative_to(path)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-        if choices and choices != Choices():
-            (draft / CHOICES_FILE).write_text(json.dumps({"version": 1, **asdict(choices)}))
-    return name, dataset
+        for place, file in copies.items():
+            (draft / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, draft / place)
+        if choices != Choices():
+            write_choices(draft, choices)
+        if any(map(is_private, copies.values())):
+            make_private(draft)
+
+
+def _same_examples(first: list[Example], second: list[Example]) -> bool:
+    """As ``==``, but without splitting every text into its words."""
+
+    def content(each: Example) -> tuple[object, ...]:
+        return each.id, each.texts, each.label, each.split, each.marks, each.eraser_parts
+
+    return list(map(content, first)) == list(map(content, second))
 
 
 def _is_movies(examples: list[Example]) -> bool:

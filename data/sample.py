@@ -5,7 +5,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from .document import Example, as_document
+from .example import Example
 
 
 @cache
@@ -16,15 +16,7 @@ def read_sample() -> tuple[Example, ...]:
 
 def _example(id: str, label: str, text: str) -> Example:
     parts = text.strip().replace("}}", "{{").split("{{")  # every second part is marked
-    document = as_document("".join(parts))
-    marks = list(pairwise(accumulate(map(len, parts), initial=0)))[1::2]
+    marks = tuple(pairwise(accumulate(map(len, parts), initial=0)))[1::2]
     return Example(
-        document.text,
-        document.spans,
-        document.sentences,
-        id=id,
-        label=label,
-        rationale=document.covered_by(marks),
-        split="sample",
-        model_labelled=True,
+        "".join(parts), id=id, label=label, marks=marks, split="sample", model_labelled=True
     )

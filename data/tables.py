@@ -3,86 +3,227 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import WordshapError
-from .document import Dataset, Example, as_document
-from .headers import Choices, layout
-from .rationales import Unreadable, read_rationale
-from .table_files import Trimmed, Words
+from .choices import Loading
+from .document import PAIR_SEPARATOR, check_length, joined
+from .example import Example
+from .headers import Layout, check_columns, lay_out
+from .labels import label_key
+from .rationales import Unreadable, parse_literal, read_marks
+from .table import Table, Trimmed, cell_text, cell_words, split_name
+from .words import Span, has_words
 
-_SPLITS = {"validation": "val", "valid": "val", "dev": "val", "training": "train"}
+_LISTED_ROWS = 5
+_ROWS_TO_FIND_MARKED_PART = 200
+_FIRST_TEXT, _SECOND_TEXT, _BOTH_TEXTS = range(3)
 
 
-def read_table(path: Path, choices: Choices, file_split: str | None) -> Dataset:
-    """``file_split`` is the split of the rows that name none, if the file is one of several."""
-    table = layout(path, choices)
-    examples: list[Example] = []
-    left_out = defaultdict(list, {"left out as a title above the header:": table.above})
-    spellings: dict[str, str] = {}
-    separated = path.suffix.lower() not in (".xlsx", ".jsonl")
-    named = max(at for at, name in enumerate(table.header, 1) if name.strip() or not separated)
-    at = table.columns.get("label", 0)
-    labels = {cells[at].strip() for _, cells in table.rows if at < len(cells)} - {""}
-    for number, cells in table.rows:
-        if any(cell.strip() for cell in cells[len(table.header) :]):
+class Record(NamedTuple):
+    """The cells of one row that matter, as text. A column that the table lacks is empty."""
+
+    number: int
+    text: str
+    pair: str
+    label: str
+    rationale: str
+    id: str
+    split: str
+
+
+class TableReader:
+    """Reads one table, and notes every row that it leaves out or doubts."""
+
+    def __init__(self, table: Table, loading: Loading) -> None:
+        self.table, self._loading = table, loading
+        self.layout: Layout = lay_out(table, loading)
+        self._remarks: dict[str, list[int]] = defaultdict(list)
+        self._labels: dict[str, str | None] = {}
+        self._spellings: dict[str, str] = {}
+
+    def check_widths(self) -> None:
+        """Refuse a table whose first rows show that it was not cut into columns as meant."""
+        for number, cells in self.layout.first_rows:
+            self._check_width(number, cells)
+
+    def records(self) -> list[Record]:
+        """Every row below the header. The limits are checked here, before any slower work."""
+        table, layout = self.table, self.layout
+        self._remarks["left out as a title above the header:"] = layout.titles
+        places = [layout.columns.get(role) for role in Record._fields[1:]]
+        converters = (cell_words, cell_words, cell_text, cell_text, cell_text, cell_text)
+        columns = list(zip(places, converters, strict=True))
+        named = max((at for at, name in enumerate(layout.header, 1) if name.strip()), default=0)
+        label_place = layout.columns.get("label", -1)
+        records = []
+        for number, cells in layout.rows:
+            width = len(cells)
+            if layout.header_row and len(layout.columns) > 1 and cells == layout.header:
+                self._remarks["left out for repeating the header:"].append(number)
+                continue
+            if width > named and table.header is None:
+                self._check_width(number, cells)
+                if table.delimited and "".join(cells[named:]).strip():
+                    remark = "a cell has no header, as after an unquoted separator, in"
+                    self._remarks[remark].append(number)
+            if label_place >= width and table.delimited:
+                remark = "the label's cell is missing, as after a stray line break, in"
+                self._remarks[remark].append(number)
+            texts = [
+                "" if place is None or place >= width else as_text(cells[place])
+                for place, as_text in columns
+            ]
+            self._loading.count_row(sum(map(len, texts)), table.name)
+            records.append(Record(number, *texts))
+        return records
+
+    def checked_records(self) -> list[Record]:
+        """As ``records``, for a table that must have a text column."""
+        self.check_widths()
+        check_columns(self.table, self.layout, self._loading)
+        return self.records()
+
+    def _check_width(self, number: int, cells: Sequence[str]) -> None:
+        if self.table.header is None and "".join(cells[len(self.layout.header) :]).strip():
             raise WordshapError(
-                f"{path.name}, row {number} has more cells than the header. Put quotes around"
-                " a text that holds the separator."
+                f"{self.table.name}, row {number} has more cells than the header. Put quotes"
+                " around a text that holds the separator, or choose another header row."
             )
-        if any(cell.strip() for cell in cells[named:]):
-            left_out["a cell has no header, as after an unquoted separator, in"].append(number)
-        if cells == table.header and len(table.columns) > 1:
-            left_out["left out for repeating the header:"].append(number)
-            continue
-        if table.columns.get("label", -1) >= len(cells) and path.suffix.lower() != ".xlsx":
-            left_out["the label's cell is missing, as after a stray line break, in"].append(number)
-        record = {role: cells[at] if at < len(cells) else "" for role, at in table.columns.items()}
-        if isinstance(record["text"], Words):
-            record["text"] = record["text"].joined
-        if not record["text"].strip():
-            left_out["left out for having no text:"].append(number)
-            continue
+
+    def examples(
+        self, records: list[Record], split: str | None = None, skip_empty: bool = True
+    ) -> list[Example]:
+        """One example for each record. ``split`` is that of the rows which name none."""
+        examples: list[Example] = []
+        has_pairs = any(record.pair.strip() for record in records)
+        marked_parts = self._marked_parts(records) if has_pairs else [_FIRST_TEXT]
+        known_labels = {record.label.strip() for record in records} - {""}
+        splits = {cell: split_name(cell) or split for cell in {each.split for each in records}}
+        for record in records:
+            texts = self._texts(record, has_pairs, skip_empty)
+            if not texts:
+                continue
+            if self.table.delimited and record.label and _holds_rows(record.text, known_labels):
+                remark = "a stray quote seems to have joined several rows into"
+                self._remarks[remark].append(record.number)
+            text, pair_start = joined(texts)
+            example = Example(
+                text,
+                pair_start=pair_start,
+                id=record.id.strip() or self._default_id(record, split, len(examples) + 1),
+                label=self._label(record),
+                marks=self._marks(record, texts, marked_parts) if record.rationale else (),
+                split=splits[record.split],
+            )
+            examples.append(example)
+        if not examples:
+            raise WordshapError(f"{self.table.name} has no texts.")
+        self._loading.notes += [
+            f"{self.table.name}: {remark} {self._listed(numbers)}."
+            for remark, numbers in self._remarks.items()
+            if numbers
+        ]
+        return examples
+
+    def _texts(self, record: Record, has_pairs: bool, skip_empty: bool) -> tuple[str, ...]:
+        """The record's text or two texts; none if it is to be left out."""
+        has_second = has_pairs and has_words(record.pair)
         try:
-            marked = document = as_document(record["text"])
-            if isinstance(record["text"], Trimmed) and "rationale" in record:
-                marked = as_document(record["text"].written)
+            if not has_words(record.text):
+                if not skip_empty:
+                    raise WordshapError("There is no text.")
+                self._remarks["left out for having no text:"].append(record.number)
+                return ()
+            texts = (record.text, record.pair) if has_second else (record.text,)
+            if not self._loading.stored:
+                check_length(texts)
         except WordshapError as error:
-            raise WordshapError(f"{path.name}, row {number}: {error}") from error
-        try:
-            rationale = read_rationale(marked, record.get("rationale", ""))
-        except Unreadable as cause:
-            rationale = None
-            left_out[f"the rationale {cause}, and was ignored, in"].append(number)
-        label = _label(record.get("label", ""))
-        if separated and label and _holds_rows(document.text, labels):
-            left_out["a stray quote seems to have joined several rows into"].append(number)
-        examples.append(
-            Example(
-                str(document.text),
-                document.spans,
-                document.sentences,
-                id=record.get("id", "").strip() or f"{file_split or 'text'}-{len(examples) + 1}",
-                # "Positive" and "positive" are one class, spelled as it first appears.
-                label=spellings.setdefault(label.casefold(), label) or None,
-                rationale=rationale,
-                split=split_name(record.get("split", "")) or file_split,
+            raise WordshapError(
+                f"{self.table.name}, {self._listed([record.number])}: {error}"
+            ) from error
+        if has_pairs and not has_second:
+            self._remarks["the pair's second text is missing in"].append(record.number)
+        return texts
+
+    def _default_id(self, record: Record, split: str | None, count: int) -> str:
+        if self.table.row_names is None:
+            return f"{split or 'text'}-{count}"
+        name = self.table.row_names[record.number]
+        return f"{split}-{name}" if split else str(name)
+
+    def _label(self, record: Record) -> str | None:
+        if record.label not in self._labels:
+            names = [self._class_name(name) for name in _label_names(record.label)]
+            label = ", ".join(sorted(filter(None, names)))
+            if len(names) > 1:
+                self._remarks["several labels were joined into one, first in"].append(record.number)
+            # "Positive" and "positive" are one class, spelled as it first appears.
+            self._labels[record.label] = self._spellings.setdefault(label_key(label), label) or None
+        return self._labels[record.label]
+
+    def _class_name(self, label: str) -> str:
+        """A class number's name, where the table has one. Hugging Face writes -1 for no label."""
+        place = self.layout.columns.get("label")
+        names = None if place is None else self.table.class_names.get(self.layout.header[place])
+        if not names or not re.fullmatch(r"-?\d+", label) or int(label) >= len(names):
+            return label
+        return names[int(label)] if int(label) >= 0 else ""
+
+    def _marked_parts(self, records: list[Record]) -> list[int]:
+        """The parts of a pair in the order in which to look for a rationale.
+
+        Positions could count in either text, so the text that most rationales fit goes first.
+        """
+        marked = [each for each in records if each.rationale][:_ROWS_TO_FIND_MARKED_PART]
+        fits = [0, 0, 0]
+        for record in marked:
+            for part in (_FIRST_TEXT, _SECOND_TEXT):
+                with suppress(Unreadable):
+                    fits[part] += bool(
+                        _marks_in((record.text, record.pair), part, record.rationale)
+                    )
+        if fits[_FIRST_TEXT] == fits[_SECOND_TEXT] > 0:
+            self._loading.notes.append(
+                f"{self.table.name}: a rationale that fits both texts of a pair marks the first."
             )
-        )
-    if not examples:
-        raise WordshapError(f"{path.name} has no texts below its header.")
-    notes = [f"{path.name}: {what} {_listed(rows)}." for what, rows in left_out.items() if rows]
-    if table.other_sheets:
-        notes.append(
-            f"{path.name}: one sheet was read, and {table.other_sheets} with texts left out."
-            " To read another, save it as a file of its own."
-        )
-    return Dataset(examples, notes)
+        return sorted((_FIRST_TEXT, _SECOND_TEXT, _BOTH_TEXTS), key=lambda part: -fits[part])
+
+    def _marks(self, record: Record, texts: tuple[str, ...], parts: list[int]) -> tuple[Span, ...]:
+        causes = []
+        for part in parts if len(texts) == 2 else [_FIRST_TEXT]:
+            try:
+                return _marks_in(texts, part, record.rationale)
+            except Unreadable as cause:
+                causes.append(str(cause))
+        self._remarks[f"the rationale {causes[0]}, and was ignored, in"].append(record.number)
+        return ()
+
+    def _listed(self, numbers: list[int]) -> str:
+        names = self.table.row_names
+        shown = [str(at if names is None else names[at]) for at in numbers[:_LISTED_ROWS]]
+        if len(numbers) == 1:
+            return f"row {shown[0]}"
+        more = len(numbers) - len(shown)
+        return f"rows {', '.join(shown)}" + (f" and {more:,} more" if more else "")
+
+
+def _marks_in(texts: tuple[str, ...], part: int, cell: str) -> tuple[Span, ...]:
+    """The spans that the cell marks in one part, as positions in the example's whole text."""
+    text = PAIR_SEPARATOR.join(texts) if part == _BOTH_TEXTS else texts[part]
+    written = text.written if isinstance(text, Trimmed) else text
+    start = len(texts[0]) + len(PAIR_SEPARATOR) if part == _SECOND_TEXT else 0
+    shift = start - (len(written) - len(text))
+    return tuple((max(a + shift, start), b + shift) for a, b in read_marks(written, cell))
 
 
 def _holds_rows(text: str, labels: set[str]) -> bool:
     """Whether each of a text's line breaks has a label's cell beside it."""
+    if "\n" not in text and "\r" not in text:
+        return False
     lines = [re.split("[,;\t|]", line) for line in text.strip().splitlines()]
     return len(lines) > 1 and all(
         (len(above) > 1 and above[-1] in labels) or (len(below) > 1 and below[0] in labels)
@@ -90,17 +231,18 @@ def _holds_rows(text: str, labels: set[str]) -> bool:
     )
 
 
-def split_name(spelling: str) -> str:
-    name = spelling.strip().lower()
-    return _SPLITS.get(name, name)
+def _label_names(cell: str) -> list[str]:
+    """A cell's label, or each in its list, as labelling tools such as doccano write them."""
+    cell, _ = joined([cell.strip()])
+    listed = parse_literal(cell)
+    if isinstance(listed, list) and all(isinstance(item, str) for item in listed):
+        return [_tidied(item) for item in listed]
+    if isinstance(listed, list) and len(listed) == 1 and isinstance(listed[0], int):
+        return [str(listed[0])]
+    return [_tidied(cell)]
 
 
-def _label(cell: str) -> str:
+def _tidied(label: str) -> str:
     """Without what spreadsheets and typists add: "1.0" is "1", and "good." is "good"."""
-    label = unicodedata.normalize("NFKC", cell).strip()
+    label = unicodedata.normalize("NFKC", label).strip()
     return re.sub(r"^(-?\d+)[.,]0+$|(?<=\w)\.$", r"\1", label)
-
-
-def _listed(numbers: list[int]) -> str:
-    more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}"

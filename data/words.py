@@ -1,14 +1,17 @@
 """Where words, clauses and sentences start and stop in a text."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
+from icu4py.breakers import WordBreaker
 
 Span = tuple[int, int]
 
 _LETTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
-_LETTERS = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u00ad\u200c])*+"
+# Sinhala and other Indic scripts write a zero-width joiner inside words, beside a vowel killer.
+_JOINER = r"(?<=\p{M})\u200d|\u200d(?=[\p{L}\p{M}])"
+_LETTERS = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u00ad\u200c]|{_JOINER})*+"
 _WORD = regex.compile(
     rf"""
       (?i:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]        # URL, less closing punctuation
@@ -22,7 +25,10 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
-_STOP = regex.compile(r"[.!?…]+|[。！？؟]")
+# Unicode's class for Thai, Lao, Khmer, Burmese and the like, whose words need a dictionary.
+_NEEDS_DICTIONARY = regex.compile(r"\p{Line_Break=Complex_Context}")
+_TOKEN = regex.compile(r"[^\s\x1c-\x1f](?:[^ \r\n]*[^\s\x1c-\x1f])?")
+_STOP = regex.compile(r"[\p{Sentence_Terminal}…]+")
 _CLOSERS = frozenset("\"'”’)]»")
 _ABBREVIATIONS = frozenset({"mr", "mrs", "ms", "dr", "st", "vs", "jr", "sr", "prof"})
 _PAUSES = frozenset({",", ";", ":", "--", "—", "–", "、"})
@@ -33,7 +39,40 @@ _CONJUNCTIONS = frozenset(
 
 def word_spans(text: str) -> list[Span]:
     """Character spans of the words. Punctuation marks and emoji are words too."""
+    spans = undivided_spans(text)
+    if text.isascii() or not _NEEDS_DICTIONARY.search(text):
+        return spans
+    return [word for span in spans for word in _dictionary_words(text, *span)]
+
+
+def undivided_spans(text: str) -> list[Span]:
+    """As ``word_spans``, but a run of Thai or a similar script stays in one piece."""
     return [match.span() for match in _WORD.finditer(text)]
+
+
+def _dictionary_words(text: str, start: int, end: int) -> list[Span]:
+    """The words that ICU finds in a run of letters."""
+    run = text[start:end]
+    if not (run[0].isalnum() and _NEEDS_DICTIONARY.search(run)) or "://" in run:
+        return [(start, end)]
+    lengths = map(len, WordBreaker(run, "und"))
+    return list(pairwise(accumulate(lengths, initial=start)))
+
+
+def has_words(text: str) -> bool:
+    return text[:1].isalnum() or _WORD.search(text) is not None
+
+
+def token_spans(text: str) -> list[Span]:
+    """Character spans of a presplit text's words, which only spaces and line breaks part."""
+    return [match.span() for match in _TOKEN.finditer(text)]
+
+
+def line_ranges(text: str, spans: Sequence[Span]) -> list[Span]:
+    """Word ranges of a presplit text's sentences, of which each line is one."""
+    gaps = (text[end:start] for (_, end), (start, _) in pairwise(spans))
+    starts = [index for index, gap in enumerate(gaps, start=1) if "\n" in gap or "\r" in gap]
+    return list(pairwise([0, *starts, len(spans)])) if spans else []
 
 
 def sentence_ranges(text: str, spans: Sequence[Span]) -> list[Span]:

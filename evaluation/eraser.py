@@ -53,7 +53,7 @@ def eraser_result(
         for pair in zip(erased[: len(shares)], erased[len(shares) :], strict=True)
     ]
     rationale = {
-        "docid": example.docid or example.id,
+        "docid": example.annotated_parts[-1].docid,
         "hard_rationale_predictions": [{"start_token": a, "end_token": b} for a, b in runs(top[0])],
         "soft_rationale_predictions": np.pad(
             scores, (0, len(example.spans) - len(scores))
@@ -91,7 +91,7 @@ def eraser_scores(results: Sequence[Result], examples: Sequence[Example]) -> dic
         areas.append(auc(*precision_recall_curve(truth, soft)[1::-1]) if truth.any() else 0.5)
         if truth.any() and not truth.all():
             precisions.append(average_precision(soft, truth))
-        gold = example.evidences or runs(truth)
+        gold = example.annotated_parts[-1].evidences or runs(truth)
         hits = sum(any(_overlap(span, other) >= _HIT for other in gold) for span in spans)
         span_precisions.append(hits / len(spans))
         span_recalls += [hits / len(gold)] if gold else []

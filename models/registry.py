@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import WordshapError
 from ..paths import models_dir, typed_path
 from ..progress import Progress, silent
-from ..storage import restore, write_text
+from ..storage import whole_folders, write_text
 from .card import CARD_FILE, Card
 from .function import FunctionClassifier
 from .model import Model
@@ -30,9 +30,8 @@ _loading = Lock()  # transformers changes process-wide state while it loads
 
 def model_folders() -> dict[str, Path]:
     """The shipped models, then those that the user trained."""
-    restore(models_dir())
-    cards = sorted(models_dir().glob(f"[!.]*/{CARD_FILE}"))
-    own = {card.parent.name: card.parent for card in cards}
+    folders = whole_folders(models_dir())
+    own = {name: folder for name, folder in folders.items() if (folder / CARD_FILE).exists()}
     shipped = {name: SHIPPED_DIR / name for name in SHIPPED}
     return shipped | {name: folder for name, folder in own.items() if name not in shipped}
 

@@ -11,9 +11,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ..data import MOVIES, Choices, add_dataset, preview_table, read_dataset, stored_datasets
-from ..data.datasets import unpacked_bytes
+from ..data.choices import VISITOR_LIMITS
 from ..data.download import download_movies
-from ..errors import WordshapError
 from ..storage import replacing
 from . import frame
 from .datasets import Opened
@@ -51,17 +50,14 @@ def _add_data() -> None:
     if not upload and not typed.strip():
         return
     with frame.plain_errors(), _on_disk(upload, typed.strip()) as path:
-        most = _VISITOR_MEGABYTES * 2**20
-        if not local and (path.stat().st_size > most or unpacked_bytes(path, 3 * most) > 3 * most):
-            raise WordshapError(
-                f"An upload here may have {_VISITOR_MEGABYTES} MB, and three times that unpacked."
-            )
+        if not local:
+            preview_table(path, limits=VISITOR_LIMITS)
         choices = _columns(path)
         if st.button("Add", type="primary", disabled=choices is None):
             with st.spinner("Reading…"):
                 if local:
                     _open(add_dataset(path, choices=choices)[0])
-                dataset = read_dataset(path, None, choices)
+                dataset = read_dataset(path, None, choices, limits=VISITOR_LIMITS)
                 keywords = {"source": path.name, **vars(choices)}
                 st.session_state["upload"] = Opened("your upload", dataset, uuid4(), keywords)
                 _open("your upload")
@@ -84,7 +80,7 @@ def _columns(path: Path) -> Choices | None:
     if (table := preview_table(path)) is None:
         return Choices()
     if "text" not in table.columns and st.checkbox("The first row is not a header"):
-        table = preview_table(path, header=False) or table
+        table = preview_table(path, Choices(header_row=0)) or table
     names = [name.strip() for name in table.header]
     rows = pd.DataFrame([cells[: len(names)] for _, cells in table.rows[:_PREVIEW_ROWS]])
     headings = {str(at): st.column_config.TextColumn(name) for at, name in enumerate(names)}

@@ -18,16 +18,22 @@ import wordshap
 from wordshap import WordshapError, load_dataset
 from wordshap.data import (
     Choices,
+    Limits,
     add_dataset,
     as_document,
     preview_table,
     read_dataset,
     stored_datasets,
 )
-from wordshap.data.rationales import Unreadable, read_rationale
+from wordshap.data.rationales import Unreadable, read_marks
 from wordshap.models import model_folders
 
 TEXT = "Slow, dull and long."
+
+
+def read_rationale(document, cell):
+    flags = document.covered_by(read_marks(document.text, cell))
+    return flags if any(flags) else None
 
 
 @pytest.mark.parametrize(
@@ -91,7 +97,7 @@ def test_plain_text_is_a_text_a_line(tmp_path):
     (tmp_path / "t.txt").write_text("\n".join(lines))
     assert [example.text for example in load_dataset(tmp_path / "t.txt")] == lines
     (tmp_path / "t.txt").write_text("fine\t1\ndull\t0\n")
-    with pytest.raises(WordshapError, match="tabs in every row"):
+    with pytest.raises(WordshapError, match="no text column"):
         load_dataset(tmp_path / "t.txt")
 
 
@@ -124,7 +130,8 @@ def test_eraser_documents_in_one_file(eraser_folder):
     records = [{"docid": p.name, "document": p.read_text()} for p in eraser_folder.glob("docs/*")]
     (eraser_folder / "docs.jsonl").write_text("\n".join(map(json.dumps, records)))
     shutil.rmtree(eraser_folder / "docs")
-    assert load_dataset(add_dataset(eraser_folder)[0]) == expected
+    found = load_dataset(add_dataset(eraser_folder)[0])
+    assert [(e.words, e.rationale) for e in found] == [(e.words, e.rationale) for e in expected]
 
 
 def limited(limit, size, *command):
@@ -145,7 +152,8 @@ def test_what_is_too_large_is_refused_under_a_memory_cap(tmp_path, eraser_folder
     member.size = 2_000_000_000
     (tmp_path / "bomb.tar.gz").write_bytes(gzip.compress(member.tobuf() + bytes(10_000)))
     (tmp_path / "long.csv").write_text("text\n" + "a " * 30_001)
-    (eraser_folder / "docs" / "a.txt").write_text("a " * 30_001)
+    for document in (eraser_folder / "docs").iterdir():
+        document.write_text("a " * 30_001)
     limits = {"large.csv": "100 MB", "bomb.tar.gz": "1 GB", "long.csv": "30,000", "tiny": "30,000"}
     for name, limit in limits.items():
         result = limited("RLIMIT_DATA", 100_000_000, "data", "add", tmp_path / name)
@@ -251,7 +259,7 @@ def test_other_sheets_and_files_are_reported(tmp_path):
     (tmp_path / "test_set.csv").write_text("text\na\n")
     dataset = read_dataset(tmp_path)
     assert dataset.examples[0].words == ("two", "lines")
-    assert "1 with texts left out" in dataset.notes[0] and "test_set.csv" in dataset.notes[1]
+    assert "test_set.csv" in dataset.notes[0] and "To read 'Sheet1' instead" in dataset.notes[1]
 
 
 def test_a_missing_value_or_a_span_is_not_looked_for_inside_words():
@@ -265,9 +273,9 @@ def test_a_small_file_cannot_describe_a_vast_dataset(tmp_path, eraser_folder):
     (tmp_path / "t.jsonl").write_text("\n".join(f'{{"text": "a", "k{i}": 1}}' for i in range(3000)))
     (eraser_folder / "docs" / "b.txt").write_text("a " * 30_000)
     (eraser_folder / "train.jsonl").write_text((eraser_folder / "train.jsonl").read_text() * 500)
-    for path, cause in ((tmp_path / "t.jsonl", "empty cells"), (eraser_folder, "more words")):
+    for path, cause in ((tmp_path / "t.jsonl", "empty cells"), (eraser_folder, "more text")):
         with pytest.raises(WordshapError, match=cause):
-            load_dataset(path)
+            read_dataset(path, limits=Limits(unpacked_bytes=1_000_000))
 
 
 def test_a_text_given_as_a_list_of_words(tmp_path):
@@ -297,7 +305,8 @@ def test_what_is_stored_opens_even_if_it_would_now_be_refused(tmp_path, eraser_f
     (stored / "long/dataset/docs/a.txt").write_text("word " * 30_001)
     (stored / "odd").mkdir()
     (stored / "odd" / "t.csv").write_bytes(b"text\nfine\nodd \x81\x8d bytes\n")
-    for name, path in (("long", "dataset"), ("odd", "t.csv")):
-        assert len(load_dataset(name)) == 2
-        with pytest.raises(WordshapError, match=r"limit|encoding"):
-            load_dataset(stored / name / path)
+    assert len(read_dataset("long").examples) == len(read_dataset("odd").examples) == 2
+    with pytest.warns(UserWarning, match="left out 1 of the examples, such as a.txt"):
+        assert len(load_dataset(stored / "long" / "dataset")) == 1
+    with pytest.raises(WordshapError, match="encoding"):
+        load_dataset(stored / "odd" / "t.csv")

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from wordshap import WordshapError, load_dataset
+from wordshap.data.choices import Loading
 from wordshap.data.decoding import decode
 
 ROWS = [
@@ -121,7 +122,7 @@ def test_the_real_tweets_and_sst2(real_data):
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\ufeff")) | st.text("aé😍€“ Ã¬"))
 def test_utf_8_is_never_taken_for_anything_else(text):
-    assert decode(text.encode()) == text
+    assert decode(text.encode(), "t.csv", Loading()) == text
 
 
 def test_quotes_in_an_unquoted_tsv_join_no_rows(tmp_path):
