@@ -35,8 +35,8 @@ def read_memory(source: Any, loading: Loading, skip_empty: bool) -> list[Example
         if any(isinstance(item, Document) for item in items):
             return [_example(item, at, loading) for at, item in enumerate(items)]
         table = _list_table(items)
-    if class_features := getattr(source, "features", None):
-        names = {column: getattr(each, "names", ()) for column, each in class_features.items()}
+    if isinstance(features := getattr(source, "features", None), Mapping):
+        names = {column: getattr(each, "names", ()) for column, each in features.items()}
         table = replace(table, class_names=names)
     reader = TableReader(table, loading)
     return reader.examples(reader.checked_records(), skip_empty=skip_empty)
