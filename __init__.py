@@ -9,7 +9,7 @@ from .errors import WordshapError
 if TYPE_CHECKING:
     from .data import Example, load_dataset
     from .evaluation import Survey, evaluate, survey, what_if
-    from .explainers import Explanation, explain
+    from .explainers import Explanation, Game, explain
     from .exports import save
     from .models import FunctionClassifier, load_model
 
@@ -22,6 +22,7 @@ _HOMES = {
     "Example": "data",
     "Explanation": "explainers",
     "FunctionClassifier": "models",
+    "Game": "explainers",
     "Survey": "evaluation",
     "evaluate": "evaluation",
     "explain": "explainers",
@@ -35,6 +36,7 @@ __all__ = [
     "Example",
     "Explanation",
     "FunctionClassifier",
+    "Game",
     "Survey",
     "WordshapError",
     "evaluate",

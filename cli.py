@@ -165,7 +165,12 @@ def _add_exports(parser: Parser) -> None:
 
 def _add_options(parser: Parser) -> None:
     parser.add_argument("--model", default="movies-bert", help="a name, Hugging Face id or folder")
-    choices = {"method": METHODS, "removal": REMOVALS, "scale": SCALES, "unit": UNITS}
+    choices: dict[str, Any] = {
+        "method": METHODS,
+        "removal": REMOVALS,
+        "scale": SCALES,
+        "unit": UNITS,
+    }
     for name, allowed in choices.items():
         parser.add_argument(f"--{name}", choices=allowed, help=f"default: {getattr(Options, name)}")
     parser.add_argument("--budget", type=int, help="most evaluations of the model")

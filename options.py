@@ -1,20 +1,37 @@
 """The choices behind an explanation, checked once for page, CLI and API."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import WordshapError
 
+
+class Method(NamedTuple):
+    description: str
+    function: str
+    """Where it is under ``explainers.methods``. It is imported on first use, which can be slow."""
+    needs_gradients: bool = False
+
+
 METHODS = {
-    "auto": "Shapley values: exact for short texts, else estimated, with error bars",
-    "partition": "shap's Partition explainer (Owen values), as in the thesis",
-    "kernel": "shap's Kernel explainer, as in TransSHAP",
-    "permutation": "shap's Permutation explainer (IME)",
-    "lime": "LIME: a weighted linear fit near the text",
-    "occlusion": "the change from removing each word by itself",
-    "integrated-gradients": "gradients along a path from the masked text",
+    "auto": Method(
+        "Shapley values: exact for short texts, else estimated, with error bars", "auto:auto"
+    ),
+    "partition": Method(
+        "shap's Partition explainer (Owen values), as in the thesis", "shap_explainers:partition"
+    ),
+    "kernel": Method("shap's Kernel explainer, as in TransSHAP", "shap_explainers:kernel"),
+    "permutation": Method("shap's Permutation explainer (IME)", "shap_explainers:permutation"),
+    "lime": Method("LIME: a weighted linear fit near the text", "lime:lime"),
+    "occlusion": Method("the change from removing each word by itself", "occlusion:occlusion"),
+    "integrated-gradients": Method(
+        "gradients along a path from the masked text",
+        "integrated_gradients:integrated_gradients",
+        needs_gradients=True,
+    ),
 }
 REMOVALS = {
     "mask": "a mask in the word's place",
@@ -22,7 +39,7 @@ REMOVALS = {
     "replace": "a random word from background texts (TransSHAP's rule)",
     "infill": "a masked language model's guess",
 }
-SCALES = ("probability", "log-odds")
+SCALES = ("probability", "log-odds", "score")
 UNITS = ("word", "clause", "sentence")
 SUBSETS = ("all", "correct", "confident")
 FORMATS = ("svg", "png", "html", "csv", "json")
@@ -32,29 +49,36 @@ _LEAST_TOLERANCE = 0.001
 
 @dataclass(frozen=True)
 class Options:
-    method: str = "auto"
+    """``explain`` describes each of these."""
+
+    method: str | Callable[[Any], Any] = "auto"
     removal: str = "mask"
-    scale: str = "probability"
+    scale: str | None = None
     target: str | None = None
-    """The class to explain; by default the predicted one."""
     budget: int | None = None
-    """Most evaluations of the model. A segment counts as its share of the text."""
     seed: int = 0
     unit: str = "word"
     tolerance: float = 0.07
-    """Without a budget, ``auto`` stops at this estimated relative error."""
     interactions: bool = False
-    """Whether ``auto`` also finds the strongest interactions between two words."""
     background: tuple[str, ...] | None = None
-    """The texts that ``replace`` draws words from; by default the bundled reviews."""
+    fixed: int | None = None
 
     def __post_init__(self) -> None:
-        choices = {"method": METHODS, "removal": REMOVALS, "scale": SCALES, "unit": UNITS}
+        if self.background is not None:
+            texts = [self.background] if isinstance(self.background, str) else self.background
+            object.__setattr__(self, "background", tuple(map(str, texts)))
+        choices: dict[str, Any] = {"removal": REMOVALS, "unit": UNITS}
+        if not callable(self.method):
+            choices["method"] = METHODS
+        if self.scale is not None:
+            choices["scale"] = SCALES
         for name, allowed in choices.items():
-            if getattr(self, name) not in allowed:
+            if getattr(self, name) not in tuple(allowed):
                 raise WordshapError(
                     f"Unknown {name} {getattr(self, name)!r}: choose from {', '.join(allowed)}."
                 )
+        if self.fixed is not None and not _whole(self.fixed, 0, 1):
+            raise WordshapError("The part to hold fixed is 0 for the first, or 1 for the second.")
         if self.budget is not None and not _whole(self.budget, 2, MAX_BUDGET):
             raise WordshapError(f"The budget must be a whole number from 2 to {MAX_BUDGET:,}.")
         if not _whole(self.seed, 0, 2**32 - 1):
@@ -64,11 +88,16 @@ class Options:
         if self.interactions and self.method != "auto":
             raise WordshapError("Only the method auto finds interactions.")
 
+    @property
+    def method_name(self) -> str:
+        if isinstance(self.method, str):
+            return self.method
+        return str(getattr(self.method, "__name__", type(self.method).__name__))
+
     def keywords(self) -> dict[str, Any]:
-        """As Python's own types, whatever NumPy numbers were given."""
-        budget = None if self.budget is None else int(self.budget)
-        numbers = {"budget": budget, "seed": int(self.seed), "tolerance": float(self.tolerance)}
-        return asdict(self) | numbers
+        """As Python's own types, whatever NumPy numbers were given. A function gives its name."""
+        plain = {name: _plain(value) for name, value in vars(self).items()}
+        return plain | {"method": self.method_name}
 
 
 def most_budget(words: int) -> int:
@@ -94,3 +123,7 @@ def check_format(path: Path) -> str:
 
 def _whole(number: object, least: int, most: int) -> bool:
     return isinstance(number, Integral) and least <= int(number) <= most
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if hasattr(value, "item") else value

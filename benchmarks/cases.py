@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from ..data import Document, Example, as_document, load_dataset
-from ..explainers.game import Game, SegmentGame
+from ..explainers.game import Game
 from ..explainers.methods.auto import exact
 from ..explainers.methods.auto.owen import Contexts
 from ..explainers.readout import Readout
-from ..explainers.removal import removal_rule
+from ..explainers.segment_games import SegmentGame
 from ..models import Model, load_model
-from ..models.hub import locate
+from ..models.backends.devices import choose_device
 from ..models.huggingface import HuggingFaceClassifier
 from ..models.pretrained import load_pretrained
-from ..models.tokens import DEVICE
+from ..options import Options
 from ..paths import cache_dir
 from ..storage import replacing
 
@@ -45,7 +45,8 @@ def reviews(source: str, count: int) -> list[Example]:
 def stock_model(name: str) -> Model:
     model = copy(load_model(name))
     if isinstance(model, HuggingFaceClassifier):
-        model.network = load_pretrained(name, locate(name))[0].to(DEVICE)
+        model.backend = copy(model.backend)
+        model.backend.network = load_pretrained(name).network.to(choose_device())  # type: ignore[attr-defined]
     return model
 
 
@@ -65,7 +66,7 @@ class Case:
 
     @cached_property
     def game(self) -> Game:
-        return Game(self.document, self.model, removal_rule("mask", self.model))
+        return Game(self.document, self.model, Options(scale=self.scale))
 
     @cached_property
     def readout(self) -> Readout:
@@ -74,7 +75,7 @@ class Case:
     def logits(self, part: SegmentGame, coalitions: np.ndarray) -> np.ndarray:
         """Tokenised once and batched, like ours, but with no memory of earlier calls."""
         model = stock_model(self.model_name) if self.stock else self.model
-        return part.weight * model.score(model.masked(part.segment, coalitions > 0))
+        return part.weight * model.score(part.inputs(coalitions > 0).rows)
 
     def black_box(self, coalitions: np.ndarray) -> np.ndarray:
         parts = self.game.segments

@@ -40,10 +40,13 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 def show_explanation(explanation: Explanation) -> None:
     e, console = explanation, Console(soft_wrap=True)
-    chances = ", ".join(
-        f"{name} {p:.1%}" for name, p in zip(e.labels, e.probabilities, strict=True)
-    )
-    console.print(_text(f"{e.model} predicts {e.predicted} ({chances})\n", "bold"))
+    if e.predicted is not None:
+        answer = f"predicts {e.predicted} ({wording.outputs(e)})"
+    elif e.classes:
+        answer = f"makes no prediction ({wording.outputs(e)})"
+    else:
+        answer = f"gives {wording.outputs(e)}"
+    console.print(_text(f"{e.model} {answer}\n", "bold"))
     tinted, at = Text(), e.spans[0][0]
     for (start, end), value, strength, unread in zip(
         e.spans, e.values, style.strengths(e.values), e.unread, strict=True
@@ -52,18 +55,16 @@ def show_explanation(explanation: Explanation) -> None:
         tinted.append(_text(e.text[at:start])).append(_text(e.text[start:end], looks))
         at = end
     console.print(tinted, "")
-    strongest = np.argsort(-np.abs(e.values), kind="stable")[: min(_LISTED, e.words_read)]
+    strongest = np.argsort(-np.abs(e.values), kind="stable")
+    listed = [at for at in strongest if not e.unread[at] and e.parts[at] != e.fixed][:_LISTED]
     margins = [
         "" if e.errors is None or not e.errors[i] else f"± {style.Z95 * e.errors[i]:.2g}"
-        for i in strongest
+        for i in listed
     ]
     console.print()
     show_table(
-        [e.unit, f"for (+) or against (-) {e.target}", "95%" * any(margins)],
-        [
-            (e.words[i], style.number(e.values[i]), m)
-            for i, m in zip(strongest, margins, strict=True)
-        ],
+        [e.unit, f"for (+) or against (-) {e.target}", "95%" if any(margins) else ""],
+        [(e.words[i], style.number(e.values[i]), m) for i, m in zip(listed, margins, strict=True)],
     )
     console.print()
     for line in filter(None, [wording.account(e), wording.pairs(e), wording.trust(e), *e.notes]):

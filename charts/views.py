@@ -10,9 +10,9 @@ import plotly.graph_objects as go
 
 from ..data import Span
 from ..errors import WordshapError
-from ..evaluation.counterfactuals import aligned
+from ..evaluation.what_if import aligned
 from ..explainers import Explanation
-from . import style
+from . import style, wording
 from .bars import Panel, word_bars
 from .overview import PASSAGE_WORDS, overview
 from .rankings import force, ranked
@@ -38,8 +38,7 @@ def difference(first: Panel, second: Panel, unread: np.ndarray) -> Panel:
 
 
 def title(explanation: Explanation) -> str:
-    name = style.literal(explanation.predicted, 40)
-    return f"Predicted class: {name} ({100 * explanation.probabilities.max():.2f} %)"
+    return style.literal(wording.verdict(explanation), 80)
 
 
 def is_long(explanation: Explanation) -> bool:

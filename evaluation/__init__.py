@@ -1,11 +1,11 @@
 """Agreement of explanations with rationales and with each other, beside chance."""
 
 from .comparison import kendall_tau, known_label, pair_agreement, side_by_side
-from .counterfactuals import what_if
 from .plausibility import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from .scoring import caveats, evaluate, predictions, rationale_scores, unknown_labels
 from .summary import CONFIDENT, mean_interval, subset, summarize
 from .surveys import Survey, survey
+from .what_if import what_if
 
 __all__ = [
     "CONFIDENT",

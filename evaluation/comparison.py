@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data import Document, Example
+from ..data import Document, Example, match_label
 from ..errors import WordshapError
 from ..explainers import Explanation, explain
 from ..models import Model
@@ -14,7 +14,7 @@ from ..progress import Progress, silent, tracked
 
 def known_label(model: Model, label: str | None) -> str | None:
     """The label as a target for this model; None, its own prediction, if it lacks that class."""
-    return label if label and label.casefold() in map(str.casefold, model.labels) else None
+    return match_label(label, model.labels)
 
 
 def side_by_side(

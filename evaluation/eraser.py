@@ -7,8 +7,6 @@ import numpy as np
 
 from ..data import Example, Span
 from ..explainers import explain
-from ..explainers.game import Game
-from ..explainers.removal import Removal
 from ..models import Model
 from ..progress import Progress, silent, tracked
 from .plausibility import KEPT_SHARE, average_precision, best_first, f1, runs
@@ -40,10 +38,12 @@ def eraser_result(
     ranks = best_first(scores).argsort()  # the format needs whole words
     shares = (KEPT_SHARE, *AOPC_SHARES)
     top = np.array([ranks < max(round(share * len(scores)), 1) for share in shares])
-    game = Game(example, model, Removal(model))  # ERASER deletes words
+    unread = len(example.spans) - len(scores)
+    present = np.pad(np.vstack([ranks >= 0, ~top, top]), [(0, 0), (0, unread)])
+    present[: 1 + len(top), len(scores) :] = True
+    shortened = [example.keeping(flags) for flags in present]  # ERASER deletes words
     whole, *erased = (
-        dict(zip(classes, row, strict=True))
-        for row in model.probabilities(game(np.vstack([ranks >= 0, ~top, top]))).tolist()
+        dict(zip(classes, row, strict=True)) for row in model.predict(shortened).tolist()
     )
     faithfulness = [
         {

@@ -79,6 +79,9 @@ def agreement(
 ) -> dict[str, float]:
     """Every score, each beside its chance level (``<name>_chance``).
 
+    The main ones also stand beside a ranking by position alone, with later words first
+    (``<name>_position``), which is a strong baseline on reviews.
+
     ``by_sentence`` gives each word the sum of its sentence's scores.
     """
     kept = max(round(KEPT_SHARE * len(scores)), 1)
@@ -98,4 +101,9 @@ def agreement(
     for k in TOP_KS:
         results[f"top_{k}"] = precision(top(scores, k), rationale)
         results[f"top_{k}_chance"] = float(rationale.mean())
+    later_first = np.arange(len(scores), dtype=float)
+    results["average_precision_position"] = average_precision(later_first, rationale)
+    results["token_f1_position"] = f1(top(later_first, kept), rationale)
+    for k in TOP_KS:
+        results[f"top_{k}_position"] = precision(top(later_first, k), rationale)
     return results

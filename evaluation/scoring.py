@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data import Document, Example
+from ..data import Document, Example, match_label
 from ..errors import WordshapError
 from ..explainers import Explanation, explain
-from ..models import Model, as_model
+from ..models import Model, load_model
 from ..progress import Progress, silent, tracked
 from .comparison import known_label
-from .counterfactuals import unit_of_words
 from .plausibility import agreement, at_random, f1, runs
+from .what_if import unit_of_words
 
 
 def word_scores(explanation: Explanation, example: Document) -> np.ndarray:
@@ -56,8 +56,10 @@ def missed_evidence(explanation: Explanation, example: Example) -> tuple[list[st
 
 def unknown_labels(model: Model, examples: Iterable[Example]) -> list[str]:
     """The examples' labels that are none of the model's classes, in any letter case."""
+    if not model.head.classes:  # a regression's labels are numbers
+        return []
     labels = {example.label for example in examples if example.label}
-    return sorted(label for label in labels if not known_label(model, label))
+    return sorted(label for label in labels if not match_label(label, model.head.classes))
 
 
 def caveats(model: Model, example: Example) -> list[str]:
@@ -78,48 +80,83 @@ def caveats(model: Model, example: Example) -> list[str]:
 def predictions(
     model: Model, examples: Sequence[Example], progress: Progress = silent
 ) -> pd.DataFrame:
-    """A row an example. ``correct`` is missing where its label is none of the model's."""
-    return prediction_table(model.labels, examples, model.predict(examples, progress))
+    """One row per example, with the model's prediction."""
+    scores = model.predict_scores(examples, progress)
+    predicted = [model.head.predicted(row) for row in scores]
+    return prediction_table(model, examples, predicted, model.head.outputs(scores))
 
 
 def prediction_table(
-    classes: Sequence[str], examples: Sequence[Example], probabilities: np.ndarray
+    model: Model, examples: Sequence[Example], predicted: Sequence[str | None], outputs: np.ndarray
 ) -> pd.DataFrame:
-    known = {label.casefold() for label in classes}
-    predicted = [classes[index] for index in probabilities.argmax(axis=1)]
-    labels = [(example.label or "").casefold() for example in examples]
+    """``predicted`` is missing at even odds, and the text then counts as wrong.
+
+    ``correct`` is missing where the label is none of the model's classes. A model without
+    probabilities has no ``confidence``, and gives its highest ``score``.
+    """
+    labels = [match_label(example.label, model.head.classes) for example in examples]
     correct = [
-        label == guess.casefold() if label in known else None
+        None if label is None else label == guess
         for label, guess in zip(labels, predicted, strict=True)
     ]
-    return pd.DataFrame(
+    best = outputs.max(axis=1)
+    if not model.head.has_probabilities:
+        confidence = np.full(len(best), np.nan)
+    elif len(model.labels) == 1:
+        confidence = np.maximum(best, 1 - best)
+    else:
+        confidence = best
+    table = pd.DataFrame(
         {
             "id": [example.id for example in examples],
             "label": [example.label for example in examples],
             "predicted": predicted,
-            "confidence": probabilities.max(axis=1),
+            "confidence": confidence,
             "correct": pd.array(correct, dtype="boolean"),
         }
     )
+    return table if model.head.has_probabilities else table.assign(score=best)
+
+
+def scored_explanation(example: Example, model: Model, **options: Any) -> Explanation:
+    """The explanation that is compared with an example's rationale.
+
+    It is of the predicted class. At even odds there is none, so it is of the example's label.
+    """
+    explanation = explain(example, model, **options)
+    label = known_label(model, example.label)
+    if explanation.predicted is None and label not in (None, explanation.target):
+        options["target"] = label
+        return explain(example, model, **options)
+    return explanation
 
 
 def evaluate(
-    model: Any, examples: Sequence[Example], progress: Progress = silent, **options: Any
+    model: Any, examples: Any, progress: Progress = silent, **options: Any
 ) -> pd.DataFrame:
-    """A row an example: the prediction, and how far its explanation agrees with the rationale.
+    """Score a model's predictions, and its explanations against the examples' rationales.
 
-    ``options`` are ``explain``'s keywords, but for the target: that is the model's prediction.
+    Args:
+        model: A loaded model, or anything that ``load_model`` takes.
+        examples: A dataset's Examples, or anything that ``load_dataset`` takes.
+        progress: Called with the share done and a description, as the work goes on.
+        **options: ``explain``'s keywords, except the target, which is the model's prediction.
+
+    Returns:
+        One row per example. Those with a rationale also have their explanation's ``relative_error``
+        and ``notes``.
     """
     if options.get("target") is not None:
         raise WordshapError("Rationale scores always explain the predicted class: give no target.")
     if not examples:
         raise WordshapError("There are no examples to evaluate.")
-    model = as_model(model, progress)
+    model = load_model(model, progress)
     rows = []
     for example in tracked(examples, progress, "Explaining"):
-        row: dict[str, float] = {}
+        row: dict[str, Any] = {}
         if example.rationale:
-            explanation = explain(example, model, **options)
-            row = rationale_scores(explanation, example, model.rationale(example))
+            e = scored_explanation(example, model, **options)
+            row |= rationale_scores(e, example, model.rationale(example))
+            row |= {"relative_error": e.relative_error, "notes": " ".join(e.notes) or None}
         rows.append(row)
     return predictions(model, examples, progress).join(pd.DataFrame(rows))

@@ -7,7 +7,8 @@ import pandas as pd
 from scipy.special import stdtrit
 
 CONFIDENT = 0.6
-_NOT_SCORES = ("id", "label", "predicted", "confidence", "correct")
+_NOT_SCORES = ("id", "label", "predicted", "confidence", "correct", "score", "relative_error")
+_BASELINES = ("chance", "position")
 
 
 def subset(scores: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -21,25 +22,31 @@ def t_margin(deviation: Any, count: Any) -> Any:
     return stdtrit(count - 1, 0.975) * deviation / np.sqrt(count)
 
 
-def mean_interval(values: pd.Series) -> tuple[float, float, float]:
-    """The mean of the values that are there, and the ends of its 95% t interval."""
-    margin = t_margin(values.std(), values.count() or np.nan)
-    return values.mean(), values.mean() - margin, values.mean() + margin
+def mean_interval(
+    values: pd.Series, bounds: tuple[float, float] = (-np.inf, np.inf)
+) -> tuple[float, float, float]:
+    """The mean of the values that are there, and its 95% t interval, cut to what is possible."""
+    mean, margin = values.mean(), t_margin(values.std(), values.count() or np.nan)
+    return mean, *np.clip([mean - margin, mean + margin], *bounds)
 
 
 def summarize(scores: pd.DataFrame) -> pd.DataFrame:
-    """From ``evaluate``'s table, a row a metric: mean, low, high, chance and texts counted."""
+    """From ``evaluate``'s table, one row per metric: its mean and interval, baselines and texts."""
     from scipy import stats  # slow to import, and most pages never need it
 
     rows = {}
     if len(right := scores["correct"].dropna()):
         chance = scores.loc[right.index, "label"].value_counts(normalize=True).max()
         interval = stats.binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
-        rows["accuracy"] = (right.mean(), *interval, chance, len(right))
+        rows["accuracy"] = (right.mean(), *interval, chance, np.nan, len(right))
     for name in scores.select_dtypes("float").columns.difference(_NOT_SCORES, sort=False):
-        if name.endswith("_chance") or not len(values := scores[name].dropna()):
+        if name.endswith(_BASELINES) or not len(values := scores[name].dropna()):
             continue
-        chance = scores[f"{name}_chance"].mean() if f"{name}_chance" in scores else np.nan
-        rows[name] = (*mean_interval(values), chance, len(values))
-    columns = ["mean", "low", "high", "chance", "texts"]
+        baselines = scores.reindex(columns=[f"{name}_{each}" for each in _BASELINES]).mean()
+        is_share = f"{name}_chance" in scores or name.endswith("_f1")
+        # The others are correlations, and changes of a probability or of a raw score.
+        most = np.inf if "score" in scores and not is_share else 1
+        bounds = (0 if is_share else -most, most)
+        rows[name] = (*mean_interval(values, bounds), *baselines, len(values))
+    columns = ["mean", "low", "high", *_BASELINES, "texts"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)

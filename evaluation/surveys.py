@@ -2,49 +2,51 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..data import Example
+from ..data import Example, match_label
 from ..errors import WordshapError
 from ..explainers import explain
-from ..models import DEFAULT_MODEL, Model, as_model
+from ..models import DEFAULT_MODEL, load_model
 from ..options import Options
 from ..progress import Progress, silent
-from .counterfactuals import top_words
-from .plausibility import average_precision, chance_average_precision
-from .scoring import prediction_table, word_scores
+from .findings import Finding, counted_notes
+from .scoring import prediction_table
 from .summary import t_margin
 
-FORMAT_VERSION = 1
-_SHOWN_WORDS = 3
-
-
-class Finding(NamedTuple):
-    """What a survey keeps of one explanation of the predicted class."""
-
-    example: Example
-    values: np.ndarray
-    """One for each word that the model read."""
-    probabilities: np.ndarray
-    base_value: float
+FORMAT_VERSION = 2
+NO_PREDICTION = "(no prediction)"
+"""The confusion matrix's column for texts at even odds."""
+_LISTED_FAILURES = 3
+_LEAST_TEXTS_WHEN_PRESENT = 3
+_DESCRIBED = (
+    "strongest_words",
+    "average_precision",
+    "average_precision_chance",
+    "text",
+    "unread_words",
+    "relative_error",
+    "notes",
+)
 
 
 class Survey:
     """Its tables cover the texts explained so far. ``run`` goes on from where it was stopped."""
 
-    def __init__(
-        self, examples: Sequence[Example], model: Model, cache: bool = True, **options: Any
-    ) -> None:
+    def __init__(self, examples: Any, model: Any, cache: bool = True, **options: Any) -> None:
+        """``survey`` describes the parameters. Nothing is explained until ``run`` is called."""
         if not examples or not all(isinstance(each, Example) for each in examples):
             raise WordshapError("A survey needs examples, as load_dataset gives them.")
         if options.get("target") is not None:
             raise WordshapError("A survey explains each text's predicted class: give no target.")
-        self.examples, self.model, self.cache = examples, model, cache
-        self.settings = Options(**options).keywords()
+        self.examples, self.model, self.cache = examples, load_model(model), cache
+        self.revision = self.model.revision
+        options["scale"] = options.get("scale") or self.model.scales[0]
+        self._options = Options(**options)
+        self.settings = self._options.keywords()
         # In random order, so that a survey which was stopped is a fair sample.
         self._order = np.random.default_rng(0).permutation(len(examples)).tolist()
         self._found: dict[int, Finding] = {}
@@ -61,9 +63,23 @@ class Survey:
 
     @property
     def notes(self) -> list[str]:
-        """Which texts could not be explained, and why."""
-        listed = " ".join(self._failures[:3]) + " …" * (len(self._failures) > 3)
-        return [f"Left out {len(self._failures):,} of the texts. {listed}"] * bool(self._failures)
+        """Which texts could not be explained, and how many have each of explanations' caveats."""
+        notes = counted_notes([(each.example.id, each.notes) for each in self.findings])
+        if self._failures:
+            listed = " ".join(self._failures[:_LISTED_FAILURES])
+            more = " …" if len(self._failures) > _LISTED_FAILURES else ""
+            notes.insert(0, f"Left out {len(self._failures):,} of the texts. {listed}{more}")
+        if self.model.head.classes and (ties := self.texts()["predicted"].isna().sum()):
+            notes.append(
+                f"The model predicts no class for {ties:,} of {self.done:,} texts. They count as"
+                " wrong, and toward no class's words."
+            )
+        return notes
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """What the words are grouped by: the model's classes, or the outputs of a regression."""
+        return self.model.head.classes or self.model.labels
 
     @property
     def findings(self) -> list[Finding]:
@@ -84,37 +100,57 @@ class Survey:
                 "progress": report,
             }
             try:
-                e = explain(example, self.model, **self.settings, **how)
+                e = explain(example, self.model, **vars(self._options), **how)
             except WordshapError as error:
                 self._failures.append(f"{example.id}: {error}")
                 continue
-            values = word_scores(e, example)
-            self._found[index] = Finding(example, values, e.probabilities, e.base_value)
+            self._found[index] = Finding.of(example, e)
         if not self.done:
             raise WordshapError(self._failures[0])
         return self
 
     def texts(self) -> pd.DataFrame:
-        """A row a text: the prediction, its strongest words, and agreement with any rationale."""
+        """One row per text: the prediction, its strongest words, agreement and caveats."""
         if ("texts", self.done) not in self._tables:
             found = self.findings
-            probabilities = np.reshape(
-                [f.probabilities for f in found], (-1, len(self.model.labels))
+            outputs = np.reshape([each.outputs for each in found], (-1, len(self.model.labels)))
+            examples, predicted = (
+                [each.example for each in found],
+                [each.predicted for each in found],
             )
-            table = prediction_table(self.model.labels, [f.example for f in found], probabilities)
-            spellings = {label.casefold(): label for label in self.model.labels}
-            table["label"] = table["label"].map(lambda a: spellings.get(a.casefold(), a), "ignore")
-            columns = ["strongest_words", "average_precision", "average_precision_chance", "text"]
-            more = pd.DataFrame(map(_described, found), columns=columns)
+            table = prediction_table(self.model, examples, predicted, outputs)
+            table["label"] = [
+                match_label(each.label, self.classes) or each.label for each in examples
+            ]
+            more = pd.DataFrame([each.described() for each in found], columns=_DESCRIBED)
             self._tables["texts", self.done] = table.join(more)
         return self._tables["texts", self.done]
 
     def confusion(self) -> pd.DataFrame:
-        """Counts of texts: a row a label, a column a predicted class."""
-        texts = self.texts()
-        counts = pd.crosstab(texts["label"], texts["predicted"])
-        order = sorted(counts.index, key=lambda label: [*self.model.labels, label].index(label))
-        return counts.reindex(index=order, columns=self.model.labels, fill_value=0)
+        """Counts of texts, with one row per label and one column per predicted class."""
+        texts, classes = self.texts(), self.model.head.classes
+        if not classes:
+            return pd.DataFrame()
+        counts = pd.crosstab(texts["label"], self._predicted())
+        order = sorted(counts.index, key=lambda label: [*classes, label].index(label))
+        columns = [*classes, NO_PREDICTION] if NO_PREDICTION in counts else classes
+        return counts.reindex(index=order, columns=columns, fill_value=0)
+
+    def class_sizes(self) -> pd.Series:
+        """How many texts count toward each class's words."""
+        return pd.Series([each.target for _, each in self._counted()], dtype=object).value_counts()
+
+    def _counted(self) -> list[tuple[int, Finding]]:
+        """The findings that count toward a class, with their rows in ``texts``."""
+        is_regression = not self.model.head.classes
+        return [
+            (row, each)
+            for row, each in enumerate(self.findings)
+            if is_regression or each.predicted is not None
+        ]
+
+    def _predicted(self) -> pd.Series:
+        return self.texts()["predicted"].astype(object).fillna(NO_PREDICTION)
 
     def wrong_reasons(self) -> pd.DataFrame:
         """Correct predictions that rank the rationale's words no higher than chance would."""
@@ -127,13 +163,15 @@ class Survey:
         """Each word's summed value in each text that holds it. ``row`` is its row in ``texts``."""
         if ("occurrences", self.done) not in self._tables:
             rows = []
-            for row, (example, values, probabilities, _) in enumerate(self.findings):
+            for row, finding in self._counted():
                 sums: dict[str, float] = defaultdict(float)
-                for word, value in zip(example.words, values.tolist(), strict=False):
+                for word, value in zip(
+                    finding.example.words, finding.values.tolist(), strict=False
+                ):
                     sums[word.casefold()] += value
-                predicted = self.model.labels[probabilities.argmax()]
-                rows += [(predicted, word, row, value) for word, value in sums.items()]
+                rows += [(finding.target, word, row, value) for word, value in sums.items()]
             table = pd.DataFrame(rows, columns=["class", "word", "row", "value"])
+            table = table.astype({"row": int, "value": float})
             self._tables["occurrences", self.done] = table
         return self._tables["occurrences", self.done]
 
@@ -148,7 +186,7 @@ class Survey:
             groups = found.assign(square=found["value"] ** 2).groupby(["class", "word"])
             sums, squares, counts = groups["value"].sum(), groups["square"].sum(), groups.size()
             table = counts.rename("texts").to_frame()
-            sizes = self.texts()["predicted"].value_counts().reindex(table.index, level="class")
+            sizes = self.class_sizes().reindex(table.index.get_level_values("class")).to_numpy()
             for name, n in (("reliance", sizes), ("when_present", counts)):
                 variance = ((squares - sums**2 / n) / (n - 1)).clip(lower=0)
                 table[name], table[f"{name}_margin"] = sums / n, t_margin(variance**0.5, n)
@@ -157,14 +195,21 @@ class Survey:
         return self._tables["words", self.done]
 
     def top_words(self, count: int = 10, by: str = "reliance") -> pd.DataFrame:
-        """The first words of each class. ``when_present`` ranks by its interval's lower end."""
+        """The first words of each class. ``when_present`` ranks by its interval's lower end.
+
+        For a regression, the words that lower the number count as much as those that raise it.
+        """
         if by not in ("reliance", "when_present"):
             raise WordshapError("Words are ranked by reliance or when_present.")
         words = self.words()
+        strength = words[by] if self.model.head.classes else words[by].abs()
+        strength = strength[strength > 0]
         if by == "when_present":
-            surely = (words[by] - words[f"{by}_margin"])[words["texts"] > 2]
-            words = words.loc[surely.sort_values(ascending=False, kind="stable").index]
-        return words[words[by] > 0].groupby("class").head(count)
+            strength = strength - words[f"{by}_margin"]
+            strength = strength[words["texts"] >= _LEAST_TEXTS_WHEN_PRESENT].dropna()
+        ranked = words.loc[strength.sort_values(ascending=False, kind="stable").index]
+        first = ranked.groupby("class").head(count)
+        return first.sort_values("class", kind="stable") if by == "reliance" else first
 
     def texts_with(self, word: str, label: str) -> pd.DataFrame:
         """The texts predicted as ``label`` that hold the word, from its highest value down."""
@@ -176,56 +221,78 @@ class Survey:
     def texts_in(self, label: str, predicted: str) -> pd.DataFrame:
         """One cell of the confusion matrix, the most confident first."""
         texts = self.texts()
-        cell = texts[(texts["label"] == label) & (texts["predicted"] == predicted)]
+        cell = texts[(texts["label"] == label) & (self._predicted() == predicted)]
         return cell.sort_values("confidence", ascending=False, kind="stable")
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each word of each text."""
+        """One row for each word of each text. The words that the model did not read have zero."""
         rows = [
-            (example.id, example.label, self.model.labels[chances.argmax()], chances.max(), *word)
-            for example, values, chances, _ in self.findings
-            for word in zip(example.words, *zip(*example.spans, strict=True), values, strict=False)
+            (
+                row,
+                word,
+                start,
+                end,
+                each.values[at] if at < len(each.values) else 0.0,
+                each.target,
+                at >= len(each.values),
+            )
+            for row, each in enumerate(self.findings)
+            for at, (word, (start, end)) in enumerate(
+                zip(each.example.words, each.example.spans, strict=True)
+            )
         ]
-        columns = ["id", "label", "predicted", "confidence", "word", "start", "end", "value"]
-        return pd.DataFrame(rows, columns=columns)
+        columns = ["row", "word", "start", "end", "value", "target", "unread"]
+        words = pd.DataFrame(rows, columns=columns)
+        texts = self.texts().iloc[words.pop("row")].reset_index(drop=True)
+        before = texts.filter(["id", "label", "predicted", "confidence", "score"])
+        return pd.concat([before, words, texts[["relative_error", "notes"]]], axis=1)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain lists and numbers, ready for JSON."""
+        outputs = "probabilities" if self.model.head.has_probabilities else "scores"
         texts = [
             {
-                "id": example.id,
-                "label": example.label,
-                "text": example.text,
-                "words": example.words[: len(values)],
-                "values": values.tolist(),
-                "probabilities": probabilities.tolist(),
-                "base_value": base_value,
+                "id": each.example.id,
+                "label": each.example.label,
+                "text": each.example.text,
+                "pair_start": each.example.pair_start,
+                "words": each.example.words[: len(each.values)],
+                "values": each.values.tolist(),
+                outputs: each.outputs.tolist(),
+                "base_value": each.base_value,
+                "target": each.target,
+                "predicted": each.predicted,
+                "unread_words": len(each.example.spans) - len(each.values),
+                "relative_error": each.relative_error,
+                "notes": each.notes,
             }
-            for example, values, probabilities, base_value in self.findings
+            for each in self.findings
         ]
-        model = self.model
-        made = {"model": model.name, "revision": model.revision, "settings": self.settings}
-        found = {"texts_left_out": len(self.examples) - len(texts), "texts": texts}
-        return {"version": FORMAT_VERSION, **made, "labels": model.labels, **found}
-
-
-def _described(finding: Finding) -> tuple[str, float, float, str]:
-    example, values = finding.example, finding.values
-    strongest = sorted(top_words(values, _SHOWN_WORDS), key=lambda place: -values[place])
-    rationale = np.array(example.rationale or (), dtype=bool)[: len(values)]
-    scores = (np.nan, np.nan)
-    if rationale.any() and not rationale.all() and np.ptp(values):  # else there is no ranking
-        scores = (average_precision(values, rationale), chance_average_precision(rationale))
-    return " · ".join(example.words[place] for place in strongest), *scores, example.text
+        return {
+            "version": FORMAT_VERSION,
+            "model": self.model.name,
+            "revision": self.revision,
+            "settings": self.settings,
+            "labels": self.model.labels,
+            "notes": self.notes,
+            "texts_left_out": len(self.examples) - len(texts),
+            "texts": texts,
+        }
 
 
 def survey(
-    examples: Sequence[Example],
-    model: Any = DEFAULT_MODEL,
-    progress: Progress = silent,
-    **options: Any,
+    examples: Any, model: Any = DEFAULT_MODEL, progress: Progress = silent, **options: Any
 ) -> Survey:
-    """Explain every example. ``options`` are ``explain``'s keywords, but for the target."""
-    result = Survey(examples, as_model(model, progress), **options).run(progress)
+    """Explain every text of a dataset, to see what the model relies on. Its notes are warnings.
+
+    Args:
+        examples: A dataset's Examples, or anything that ``load_dataset`` takes, such as a list of
+            texts or a DataFrame.
+        model: A loaded model, or anything that ``load_model`` takes.
+        progress: Called with the share done and a description, as the work goes on.
+        **options: ``explain``'s keywords, except the target, which is each text's prediction.
+    """
+    result = Survey(examples, load_model(model, progress), **options).run(progress)
     for note in result.notes:
         warnings.warn(note, stacklevel=2)
     return result

@@ -2,6 +2,7 @@
 
 from .explain import explain
 from .explanation import Explanation
+from .game import Game
 from .methods.estimate import Interaction
 
-__all__ = ["Explanation", "Interaction", "explain"]
+__all__ = ["Explanation", "Game", "Interaction", "explain"]

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from ..paths import cache_dir
@@ -12,6 +13,7 @@ from ..paths import cache_dir
 MAX_BYTES = 256_000_000
 _FILE = "explanations-v1.sqlite"
 _CHECK = 8
+_LIBRARIES = ("captum", "numpy", "scikit-learn", "scipy", "shap", "tokenizers")
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -21,8 +23,9 @@ def key(*parts: object) -> bytes:
 
 @cache
 def _code() -> bytes:
-    """Part of every key, so that no result outlives the code that computed it."""
+    """Part of every key, so that no result outlives the code or libraries that computed it."""
     root, digest = Path(__file__).parents[1], hashlib.sha256()
+    digest.update(repr([version(library) for library in _LIBRARIES]).encode())
     for folder in ("data", "models", "explainers"):
         for path in sorted(root.glob(f"{folder}/**/*.py")):
             digest.update(path.read_bytes())

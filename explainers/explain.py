@@ -1,47 +1,32 @@
 """The one way from a text and a model to an Explanation."""
 
 import json
-import math
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import replace
-from itertools import pairwise
-from pkgutil import resolve_name
 from typing import Any
 
-import numpy as np
-
-from ..data import Document, as_document
-from ..models import DEFAULT_MODEL, as_model
+from ..data import Text, as_document
+from ..models import DEFAULT_MODEL, Model, load_model
 from ..options import Options
 from ..progress import Pace, Progress, silent
 from . import cache as store
+from .assembly import Assembler
 from .explanation import Explanation
 from .game import Game
+from .methods import run_method
 from .methods.estimate import Estimate
-from .readout import Readout
-from .removal import removal_rule
 from .threads import turn
-
-# Imported on first use: shap and Captum take seconds to load.
-_ESTIMATORS = {
-    "auto": "auto:auto",
-    "partition": "shap_explainers:partition",
-    "kernel": "shap_explainers:kernel",
-    "permutation": "shap_explainers:permutation",
-    "lime": "lime:lime",
-    "occlusion": "occlusion:occlusion",
-    "integrated-gradients": "integrated_gradients:integrated_gradients",
-}
 
 
 def explain(
-    text: str | Document,
+    text: Text,
     model: Any = DEFAULT_MODEL,
     *,
-    method: str = Options.method,
+    method: str | Callable[[Game], Any] = Options.method,
     removal: str = Options.removal,
-    scale: str = Options.scale,
+    scale: str | None = Options.scale,
     target: str | None = Options.target,
     budget: int | None = Options.budget,
     seed: int = Options.seed,
@@ -49,109 +34,75 @@ def explain(
     tolerance: float = Options.tolerance,
     interactions: bool = Options.interactions,
     background: Iterable[str] | None = Options.background,
+    fixed: int | None = Options.fixed,
     cache: bool = True,
     keep_evaluations: bool = True,
     progress: Progress = silent,
     on_estimate: Callable[[Explanation], None] | None = None,
 ) -> Explanation:
-    """Explain a model's output on a text or an Example. ``Options`` describes the keywords.
+    """Find what each word of a text adds to a model's output.
 
-    ``model`` is a loaded model, its name, or a function from texts to probabilities.
-    ``on_estimate`` is shown the rough explanations on the way to the final one. The cache
-    takes the model's evaluations too, for other choices on this text, if ``keep_evaluations``.
+    By default the values are Shapley values (Lundberg and Lee 2017) of whole words, as in
+    TransSHAP (Kokalj et al. 2021).
+
+    Args:
+        text: A string, a tuple of two strings for a pair, or an Example from a dataset.
+        model: A loaded model, or anything that ``load_model`` takes, such as a name, a
+            transformers pipeline or a function from texts to probabilities.
+        method: "auto", "partition", "kernel", "permutation", "lime", "occlusion" or
+            "integrated-gradients"; or your own function from a ``Game`` to one value per player.
+        removal: What the model sees in place of an absent word: "mask", "delete", "replace" or
+            "infill". A model without a mask token gets "delete" in place of "mask".
+        scale: The number to explain: "probability", "log-odds", or the raw "score". By default it
+            is the probability, or the score of a model that has no probabilities.
+        target: The label to explain, in any letter case. By default it is the one that scores best.
+        budget: The most evaluations of the model. One sentence of a longer text counts as its
+            share of the words. By default each method chooses its own.
+        seed: Fixes the random draws, so that the same seed gives the same result.
+        unit: What gets a value: "word", "clause" or "sentence".
+        tolerance: Without a budget, "auto" stops at this estimated relative error.
+        interactions: Whether "auto" also finds the five strongest interactions between two words.
+        background: The texts that "replace" draws words from. By default the bundled reviews.
+        fixed: For a pair, the part that is always present and gets no values: 0 or 1.
+        cache: Whether to use the cache on disk. Functions are never cached.
+        keep_evaluations: Whether the cache also keeps the model's answers, so that other choices
+            on this text are quick.
+        progress: Called with the share done and a description, as the work goes on.
+        on_estimate: Called with rough Explanations on the way to the final one.
     """
-    if isinstance(background, str):
-        background = [background]
-    texts = None if background is None else tuple(map(str, background))
+    texts: Any = background  # Options makes a tuple of them
     options = Options(
-        method, removal, scale, target, budget, seed, unit, tolerance, interactions, texts
+        method, removal, scale, target, budget, seed, unit, tolerance, interactions, texts, fixed
     )
     document = as_document(text)
-    model = as_model(model, progress)
-    if target is not None:
-        options = replace(options, target=model.labels[model.label_index(target)])
-    cache = cache and model.revision is not None
-    key = store.key(model.revision, options, document.text, document.spans, document.sentences)
-    if cache and (stored := store.read([key])):
+    model = load_model(model, progress)
+    options = _as_the_model_has_them(options, model)
+    revision = model.revision
+    uses_cache = cache and revision is not None
+    keeps_result = uses_cache and isinstance(method, str)
+    layout = (document.texts, document.spans, document.sentences, document.presplit)
+    key = store.key(revision, options, layout)
+    if keeps_result and (stored := store.read([key])):
         known = Explanation.from_dict(json.loads(zlib.decompress(stored[key])))
         return replace(known, model=model.name)
 
-    rule = removal_rule(removal, model, options.background, seed)
-    game = Game(document, model, rule, unit, progress)
-    with turn(game.reading.words_read, options.budget, progress):
-        if cache and keep_evaluations:
-            game.recall()
-        try:
-            explanation = _play(game, options, on_estimate)
-        finally:  # an interrupted run keeps its evaluations
-            if cache and keep_evaluations:
-                game.store()
-    if cache:
+    game = Game(document, model, options, progress)
+    memory = game.remembering(str(revision)) if uses_cache and keep_evaluations else nullcontext()
+    with turn(game.words_read, options.budget, progress), memory:
+        assembler, pace = Assembler(game, model, revision), Pace(first=1.0, every=2.0)
+
+        def preview(so_far: Callable[[], Estimate]) -> None:
+            if on_estimate and pace.is_due():
+                on_estimate(assembler.explanation(so_far()))
+                pace.shown()
+
+        explanation = assembler.explanation(run_method(game, options, preview))
+    if keeps_result:
         store.write({key: zlib.compress(json.dumps(explanation.to_dict()).encode(), 1)})
     return explanation
 
 
-def _play(
-    game: Game, options: Options, on_estimate: Callable[[Explanation], None] | None
-) -> Explanation:
-    model = game.model
-    nothing, everything = game.ends().sum(axis=0)
-    target = model.label_index(options.target) if options.target else int(everything.argmax())
-    readout = Readout(target, options.scale, model.multi_label)
-    words = tuple(game.document.passage(*unit) for unit in game.units)
-    spans = tuple((game.document.spans[a][0], game.document.spans[b - 1][1]) for a, b in game.units)
-    starts = np.searchsorted([a for a, _ in game.units], [a for a, _ in game.document.sentences])
-    sentences = tuple(pairwise([*starts.tolist(), len(words)]))
-    notes = _notes(game, options, everything)
-    padding = (0, len(words) - game.size)
-
-    def finish(estimate: Estimate) -> Explanation:
-        return Explanation(
-            text=game.document.text,
-            words=words,
-            spans=spans,
-            sentences=sentences,
-            values=np.pad(estimate.values, padding),
-            errors=None if estimate.errors is None else np.pad(estimate.errors, padding),
-            unread=tuple(index >= game.size for index in range(len(words))),
-            base_value=float(readout(nothing)),
-            output=float(readout(everything)),
-            target=model.labels[target],
-            labels=model.labels,
-            probabilities=model.probabilities(everything),
-            model=model.name,
-            revision=model.revision,
-            method=options.method,
-            kind=estimate.kind,
-            removal=game.removal.name,
-            scale=options.scale,
-            unit=options.unit,
-            seed=int(options.seed),
-            evaluations=math.ceil(game.evaluations),
-            interactions=estimate.interactions,
-            notes=notes,
-            settings=options.keywords(),
-        )
-
-    pace = Pace(first=1.0, every=2.0)
-
-    def preview(so_far: Callable[[], Estimate]) -> None:
-        if on_estimate and pace.is_due():
-            on_estimate(finish(so_far()))
-            pace.shown()
-
-    estimator = resolve_name(f"{__package__}.methods.{_ESTIMATORS[options.method]}")
-    return finish(estimator(game, readout, options, preview))
-
-
-def _notes(game: Game, options: Options, logits: np.ndarray) -> tuple[str, ...]:
-    notes = list(game.reading.notes)
-    total, read = len(game.document.spans), game.reading.words_read
-    if read < total:
-        notes.append(f"The model reads the first {read:,} words: {total - read:,} were not read.")
-    if game.removal.name != options.removal:
-        notes.append("The model has no mask token, so absent words were deleted.")
-    kept = None if logits.any() else game.model.rationale(game.document)
-    if kept is not None and not any(kept):
-        notes.append("The model's generator kept no word of this text, so it gives even odds.")
-    return tuple(notes)
+def _as_the_model_has_them(options: Options, model: Model) -> Options:
+    """With the model's own spelling of the target, and its own scale if none was chosen."""
+    target = None if options.target is None else model.labels[model.label_index(options.target)]
+    return replace(options, target=target, scale=options.scale or model.scales[0])

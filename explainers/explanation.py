@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data import Span
+from ..data.document import PAIR_SEPARATOR
 from ..errors import WordshapError
 from .methods.estimate import Interaction
+from .migration import from_version_1
 
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
     import shap
 
-FORMAT_VERSION = 1
-_ARRAYS = ("values", "errors", "probabilities")
+FORMAT_VERSION = 2
+_ARRAYS = ("values", "errors", "probabilities", "scores")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,23 +28,42 @@ class Explanation:
     """
 
     text: str = field(repr=False)
+    """The text as it was given. A pair's two texts stand in it one after the other."""
+    pair_start: int | None = field(repr=False)
+    """In a pair, the character of ``text`` at which the second part starts."""
     words: tuple[str, ...] = field(repr=False)
     """The words as typed, or the clauses or sentences if those are the ``unit``."""
     spans: tuple[Span, ...] = field(repr=False)
+    """Where each of ``words`` starts and ends in ``text``."""
     sentences: tuple[Span, ...] = field(repr=False)
     """Each sentence, as a range of ``words``."""
+    parts: tuple[int, ...] = field(repr=False)
+    """For each word, 0 if it is in the first or only text, and 1 if it is in a pair's second."""
     values: np.ndarray = field(repr=False)
+    """One for each of ``words``. Those of a part that was held fixed are zero."""
     errors: np.ndarray | None = field(repr=False)
     """Standard errors: zero where the values are exact, None for a method that has none."""
+    exact: bool
+    """True only if every coalition was evaluated, on a model that repeats its answers."""
     unread: tuple[bool, ...] = field(repr=False)
     """True for words past the model's input size. Their values are zero."""
+    kept: tuple[bool, ...] | None = field(repr=False)
+    """For a rationale network, whether its generator keeps each word, or any word of a unit."""
     base_value: float
     """The output with every word removed."""
     output: float
+    """The target's probability, log-odds or score on the whole text, as ``scale`` says."""
     target: str
+    predicted: str | None
+    """The model's class. It is None at even odds, for a regression, and if no independent label
+    holds. A model with the one label "toxic" predicts "toxic" or "not toxic"."""
     labels: tuple[str, ...]
-    probabilities: np.ndarray
-    """The model's probability of each of ``labels``."""
+    classes: tuple[str, ...] = field(repr=False)
+    """All that the model can predict. A regression has none."""
+    probabilities: np.ndarray | None
+    """The model's probability of each of ``labels``. None for regressions and margins."""
+    scores: np.ndarray | None = field(repr=False)
+    """Its raw score for each of ``labels``. None for a function that gives probabilities."""
     model: str
     revision: str | None
     method: str
@@ -63,8 +84,23 @@ class Explanation:
                 array.flags.writeable = False
 
     @property
-    def predicted(self) -> str:
-        return self.labels[int(self.probabilities.argmax())]
+    def outputs(self) -> np.ndarray:
+        """What ``predict`` gives for the text: the probabilities if there are any, else scores."""
+        outputs = self.scores if self.probabilities is None else self.probabilities
+        assert outputs is not None
+        return outputs
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The one text, or a pair's two."""
+        if self.pair_start is None:
+            return (self.text,)
+        return self.text[: self.pair_start - len(PAIR_SEPARATOR)], self.text[self.pair_start :]
+
+    @property
+    def fixed(self) -> int | None:
+        """The part of a pair that was always present, if one was."""
+        return self.settings.get("fixed")
 
     @property
     def words_read(self) -> int:
@@ -72,7 +108,10 @@ class Explanation:
 
     @property
     def relative_error(self) -> float | None:
-        """The estimated distance from the exact values, as a share of their size."""
+        """The estimated distance from the exact values, as a share of the values' size.
+
+        It is the length of ``errors`` over the length of ``values``, or None without errors.
+        """
         if self.errors is None:
             return None
         return float(np.linalg.norm(self.errors) / max(float(np.linalg.norm(self.values)), 1e-12))
@@ -90,27 +129,34 @@ class Explanation:
         return card(self)
 
     def to_frame(self) -> "pd.DataFrame":
+        """One row per word. A pair has the column ``part``, and a rationale network ``kept``."""
         import pandas as pd
 
         start, end = zip(*self.spans, strict=True)
         errors = np.nan if self.errors is None else self.errors
         columns = {"word": self.words, "start": start, "end": end, "value": self.values}
-        return pd.DataFrame({**columns, "error": errors, "unread": self.unread})
+        frame = pd.DataFrame({**columns, "error": errors, "unread": self.unread})
+        if self.pair_start is not None:
+            frame["part"] = self.parts
+        if self.kept is not None:
+            frame["kept"] = self.kept
+        return frame
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and numbers, ready for JSON, keyed by the attributes' names."""
         content = {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
-        return {"version": FORMAT_VERSION, **content}
+        return {"version": FORMAT_VERSION, **content, "relative_error": self.relative_error}
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Explanation":
-        if content["version"] != FORMAT_VERSION:
+        """The Explanation that ``to_dict`` gave, in this version of wordshap or an earlier one."""
+        if content["version"] == 1:
+            content = from_version_1(content)
+        elif content["version"] != FORMAT_VERSION:
             raise WordshapError("This explanation needs a newer wordshap.")
-        # Files from wordshap 0.1 have no settings, apart from these attributes.
-        chosen = ("method", "removal", "scale", "target", "seed", "unit")
-        content = {"settings": {name: content[name] for name in chosen}} | content
         restored = {each.name: _frozen(content[each.name]) for each in fields(cls)}
         restored |= {name: np.array(content[name]) for name in _ARRAYS if content[name] is not None}
+        restored["settings"] = {name: _frozen(item) for name, item in content["settings"].items()}
         restored["interactions"] = tuple(Interaction(*pair) for pair in content["interactions"])
         return cls(**restored)
 

@@ -2,177 +2,179 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from contextlib import contextmanager
+from functools import cached_property
 
 import numpy as np
 
-from ..data import Document, Span, clause_ranges
-from ..models import Model, Row, Segment
+from ..data import Document
+from ..errors import WordshapError
+from ..models import Model
+from ..options import Options
 from ..progress import Progress, silent
-from . import cache
-from .removal import Removal
+from .evaluator import Evaluator, Request
+from .readout import Readout
+from .removal import removal_rule
+from .segment_games import SegmentGame, segment_games
 
-Memory = dict[bytes, Sequence[float]]
-"""Logits by coalition, with the coalition's bits packed into bytes."""
-
-
-@dataclass(eq=False)
-class SegmentGame:
-    """The small game of one segment. Its players are a slice of the text's."""
-
-    segment: Segment
-    weight: float
-    players: slice
-    unit_sizes: np.ndarray
-    key: bytes
-    memory: Memory = field(repr=False)
-    asked: int = 0
-
-    @property
-    def size(self) -> int:
-        return len(self.unit_sizes)
+_REPEATS = 4
 
 
 class Game:
-    """Maps coalitions to logits. It tokenises once, batches, and evaluates nothing twice."""
+    """All that an attribution method sees. Calling it gives the worth of coalitions.
+
+    A coalition is a row of ``size`` booleans, which say whether each player is present. Its worth
+    is the explained number: the target's probability, log-odds or score. The game tokenises once,
+    batches, and evaluates nothing twice.
+
+    Where the model scores sentences or windows separately and each word is in only one of them,
+    the text's game is made of one small game for each. Otherwise ``segments`` holds one game.
+    """
 
     def __init__(
-        self,
-        document: Document,
-        model: Model,
-        removal: Removal,
-        unit: str = "word",
-        progress: Progress = silent,
+        self, document: Document, model: Model, options: Options, progress: Progress = silent
     ) -> None:
-        self.document, self.model, self.removal, self.progress = document, model, removal, progress
-        self.reading = model.read(document)
-        self.units = _units(document, unit, [segment.stop for segment in self.reading.segments])
+        self.document, self.options, self.progress = document, options, progress
+        self._model = model
+        self.removal = removal_rule(options.removal, model, options.background, options.seed)
+        self.encoding = model.encode(document)
         self.expected = math.inf
-        """The evaluations that the estimator means to make, for progress reports."""
+        """The evaluations that the method means to make, for progress reports."""
         self._share = 0.0
-        self.segments: list[SegmentGame] = []
-        self._memories: dict[bytes, Memory] = {}  # repeated sentences share one
-        self._stored: dict[bytes, int] = {}
-        starts = np.array([first for first, _ in self.units] + [len(document.spans)])
-        context = cache.key(model.revision, removal.identity())
-        for segment, weight in zip(self.reading.segments, self.reading.weights, strict=True):
-            first, stop = np.searchsorted(starts, [segment.first, segment.stop]).tolist()
-            sizes = np.diff(starts[first : stop + 1])
-            key = cache.key(context, segment.identity(), sizes.tolist())
-            memory = self._memories.setdefault(key, {})
-            self.segments.append(
-                SegmentGame(segment, weight, slice(first, stop), sizes, key, memory)
-            )
-        self.size = self.segments[-1].players.stop
-        """The number of players: the units that the model reads."""
+        self.players, self.segments = segment_games(
+            document, model, self.encoding, self.removal, options
+        )
+        self.words_read = sum(segment.words for segment in self.segments)
+        """How many words the model reads for one coalition of the whole text."""
+        rows_repeat = len(self.segments) < len(self.encoding.segments)
+        self._evaluator = Evaluator(model, self.removal.draws, rows_repeat)
+
+    @property
+    def size(self) -> int:
+        """The number of players."""
+        return len(self.players)
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Each player's text."""
+        units = self.players.units[self.players.playing]
+        return tuple(self.document.passage(*unit) for unit in units)
+
+    @property
+    def cost(self) -> int:
+        """Multiplications for each word of an evaluation, roughly. It is zero for a function."""
+        return self._model.cost * self.removal.draws
+
+    @property
+    def adds_segments(self) -> bool:
+        """Whether the segments are added, so that a weak one counts for little, or averaged."""
+        return self._model.encoder.adds_segments
+
+    @property
+    def has_gradients(self) -> bool:
+        return self._model.has_gradients and self.removal.name == "mask"
 
     @property
     def evaluations(self) -> float:
         """Coalitions asked for, in whole texts: a segment counts as its share of the words."""
-        words = sum(part.asked * len(part.segment.words) for part in self.segments)
-        return words / self.reading.words_read
+        return sum(segment.asked * segment.words for segment in self.segments) / self.words_read
+
+    @cached_property
+    def readout(self) -> Readout:
+        """From the whole text's scores to the explained number."""
+        model, options = self._model, self.options
+        if options.scale is not None and options.scale not in model.scales:
+            raise WordshapError(
+                f"{model.name} has no scale {options.scale}. Choose {' or '.join(model.scales)}."
+            )
+        if options.target is None:
+            target = int(self.ends()[:, 1].sum(axis=0).argmax())
+        else:
+            target = model.label_index(options.target)
+        return Readout(target, options.scale or model.scales[0], model.head.independent)
+
+    def own_readout(self, segment: SegmentGame, label: int) -> tuple[Readout, float]:
+        """A readout of a label that depends on no choice of the user's, to steer sampling by.
+
+        With it comes the weight that the segment's scores would have if it were a text by itself.
+        """
+        scale = self._model.scales[0]
+        if len(self.segments) > 1 and scale == "probability":
+            scale = "log-odds"
+        is_whole = len(self.segments) == 1
+        weight = segment.weight if is_whole else self._model.calibration.factor(segment.words)
+        return Readout(label, scale, self._model.head.independent), weight
 
     def __call__(self, coalitions: np.ndarray) -> np.ndarray:
-        """The whole text's logits for each row of a boolean matrix, coalitions x labels."""
-        coalitions = np.asarray(coalitions, dtype=bool)
-        scores = self.play([(part, coalitions[:, part.players]) for part in self.segments])
-        return np.tensordot(self.reading.weights, scores, axes=1)
+        """The worth of each row of a boolean matrix, coalitions x players."""
+        return self.readout(self.scores(coalitions))
+
+    def scores(self, coalitions: np.ndarray) -> np.ndarray:
+        """The whole text's scores for each coalition, coalitions x labels."""
+        coalitions = np.atleast_2d(np.asarray(coalitions, dtype=bool))
+        if coalitions.shape[1:] != (self.size,):
+            raise WordshapError(f"A coalition has one flag for each of the {self.size:,} players.")
+        played = self.play([(each, coalitions[:, each.players]) for each in self.segments])
+        return self._weighted(played).sum(axis=0)
+
+    def gradients(self, presence: np.ndarray) -> np.ndarray:
+        """The slope of the worth for each player, at each row of ``presence``.
+
+        A presence of 0 gives a player's tokens the mask's embedding, and 1 gives them their own.
+        """
+        if not self.has_gradients:
+            raise WordshapError(
+                f"{self._model.name} gives no gradients here: they need a network with a mask"
+                " token, and the removal rule mask."
+            )
+        from .gradients import gradients  # PyTorch is slow to import, and a function needs none
+
+        def count(rows: int) -> None:
+            self._report(self.evaluations)
+            for segment in self.segments:
+                segment.asked += rows
+
+        return gradients(self._model, self.encoding, self.players, self.readout, presence, count)
 
     def ends(self) -> np.ndarray:
-        """Each segment's weighted logits with no word and with all: segments x 2 x labels."""
-        requests = [
-            (part, np.repeat([[False], [True]], part.size, axis=1)) for part in self.segments
-        ]
-        return np.array(self._scores(requests, 0)) * self.reading.weights[:, None, None]
+        """Each segment's weighted scores with no player and with all: segments x 2 x labels."""
+        return self._weighted(self._scores(self._end_requests(), 0))
 
-    def play(self, requests: Sequence[tuple[SegmentGame, np.ndarray]]) -> list[np.ndarray]:
-        """Each segment's own logits, not yet weighted, for coalitions of its players."""
+    def noise(self) -> float:
+        """The standard deviation of the worth when the model is asked the same thing again."""
+        if self._model.backend.is_deterministic:
+            return 0.0
+        repeats = [self._evaluator.ask(self._end_requests()) for _ in range(_REPEATS)]
+        worth = np.array([self.readout(self._weighted(each).sum(axis=0)) for each in repeats])
+        return float(np.sqrt((worth - worth[0]).var(axis=0, ddof=1).mean()))
+
+    def play(self, requests: Sequence[Request]) -> list[np.ndarray]:
+        """Each segment's own scores, not yet weighted, for coalitions of its players."""
         before = self.evaluations
-        for part, coalitions in requests:
-            part.asked += len(coalitions)
+        for segment, coalitions in requests:
+            segment.asked += len(coalitions)
         return self._scores(requests, before)
 
-    def _scores(
-        self, requests: Sequence[tuple[SegmentGame, np.ndarray]], before: float
-    ) -> list[np.ndarray]:
-        names = [_names(coalitions) for _, coalitions in requests]
-        done = before
-        for rows, slots, words in self._steps(requests, names):
-            self._share = max(self._share, min(done / self.expected, 1))
-            self.progress(self._share, f"Asking {self.model.name}")
-            scores = self.model.score(rows).reshape(len(slots), self.removal.draws, -1).mean(axis=1)
-            for (memory, name), score in zip(slots, scores.tolist(), strict=True):
-                memory[name] = score
-            done += words / self.reading.words_read
-        return [
-            np.array([part.memory[name] for name in wanted])
-            for (part, _), wanted in zip(requests, names, strict=True)
-        ]
+    @contextmanager
+    def remembering(self, revision: str) -> Iterator[None]:
+        """Start from the cached evaluations, and add to them even if the work is interrupted."""
+        self._evaluator.recall(revision, self.segments)
+        try:
+            yield
+        finally:
+            self._evaluator.store(revision, self.segments)
 
-    def _steps(
-        self, requests: Sequence[tuple[SegmentGame, np.ndarray]], names: list[list[bytes]]
-    ) -> Iterator[tuple[list[Row], list[tuple[Memory, bytes]], int]]:
-        """The inputs not yet evaluated, a bounded number at a time, and where their scores go."""
-        room = self.model.step_words / self.removal.draws
-        rows: list[Row] = []
-        slots: list[tuple[Memory, bytes]] = []
-        words = 0
-        queued: dict[bytes, set[bytes]] = {}
-        for (part, coalitions), wanted in zip(requests, names, strict=True):
-            taken = queued.setdefault(part.key, set())
-            new = {n: i for i, n in enumerate(wanted) if n not in part.memory and n not in taken}
-            taken.update(new)
-            length, indices = len(part.segment.words), list(new.values())
-            step = math.ceil(room / length)
-            for start in range(0, len(indices), step):
-                chosen = indices[start : start + step]
-                present = np.repeat(coalitions[chosen], part.unit_sizes, axis=1)
-                rows += self.removal.rows(part.segment, present)
-                slots += [(part.memory, wanted[index]) for index in chosen]
-                words += length * len(chosen)
-                if words >= room:
-                    yield rows, slots, words
-                    rows, slots, words = [], [], 0
-        if rows:
-            yield rows, slots, words
+    def _end_requests(self) -> list[Request]:
+        return [(each, np.repeat([[False], [True]], each.size, axis=1)) for each in self.segments]
 
-    def recall(self) -> None:
-        """Take in what earlier runs evaluated of these segments, in this text or another."""
-        stored = cache.read(self._memories)
-        for part in self.segments:
-            if content := stored.pop(part.key, None):
-                table = np.frombuffer(content, self._record(part))
-                part.memory.update(
-                    zip(table["name"].tolist(), table["scores"].tolist(), strict=True)
-                )
-                self._stored[part.key] = len(part.memory)
+    def _weighted(self, scores: Sequence[np.ndarray]) -> np.ndarray:
+        return np.array([each.weight for each in self.segments])[:, None, None] * np.array(scores)
 
-    def store(self) -> None:
-        cache.write(
-            {
-                part.key: np.array(list(part.memory.items()), self._record(part)).tobytes()
-                for part in self.segments
-                if len(part.memory) > self._stored.get(part.key, 0)
-            }
+    def _scores(self, requests: Sequence[Request], done: float) -> list[np.ndarray]:
+        return self._evaluator.scores(
+            requests, lambda words: self._report(done + words / self.words_read)
         )
 
-    def _record(self, part: SegmentGame) -> np.dtype:
-        name = f"V{math.ceil(part.size / 8)}"
-        return np.dtype([("name", name), ("scores", "<f8", (len(self.model.labels),))])
-
-
-def _names(coalitions: np.ndarray) -> list[bytes]:
-    packed = np.ascontiguousarray(np.packbits(coalitions, axis=1))
-    return list(packed.view(f"V{packed.shape[1]}").ravel().tolist())
-
-
-def _units(document: Document, unit: str, segment_stops: list[int]) -> list[Span]:
-    """Word ranges of the players. None reaches across a segment's end."""
-    count = len(document.spans)
-    if unit == "word":
-        return list(pairwise(range(count + 1)))
-    ranges: Sequence[Span] = document.sentences
-    if unit == "clause":
-        ranges = clause_ranges(document.words, ranges)
-    return list(pairwise(sorted({*(first for first, _ in ranges), *segment_stops, count})))
+    def _report(self, done: float) -> None:
+        self._share = max(self._share, min(done / self.expected, 1))
+        self.progress(self._share, f"Asking {self._model.name}")

@@ -13,38 +13,43 @@ from ..models import Model, Row, Segment
 
 
 class Removal:
-    """Deletes absent words. Subclasses put something in their place."""
+    """Deletes absent words. The model is asked about the text that is left."""
 
     name = "delete"
     draws = 1
-    """Inputs for each coalition; their logits are averaged."""
+    """Inputs for each coalition. Their scores are averaged."""
 
     def __init__(self, model: Model) -> None:
-        self.model = model
+        self.encoder = model.encoder
 
     def identity(self) -> object:
         """All that decides the rule's inputs, for cache keys."""
         return self.name
 
+
+class Substitution(Removal):
+    """Puts something in each absent word's place, so the text's segments stay as they are."""
+
     def rows(self, segment: Segment, present: np.ndarray) -> Sequence[Row]:
         """``draws`` model inputs for each row of ``present``."""
         own = np.array(segment.words, dtype=object)
         texts = np.where(present[:, None], own, self._substitutes(segment, present))
-        return [self.model.edited(segment, words) for words in texts.reshape(-1, len(own)).tolist()]
+        versions = texts.reshape(-1, len(own)).tolist()
+        return [self.encoder.replaced(segment, words) for words in versions]
 
     def _substitutes(self, segment: Segment, present: np.ndarray) -> np.ndarray:
         """Words that broadcast to coalitions x draws x words."""
-        return np.array("", dtype=object)
+        raise NotImplementedError
 
 
-class Mask(Removal):
+class Mask(Substitution):
     name = "mask"
 
     def rows(self, segment: Segment, present: np.ndarray) -> Sequence[Row]:
-        return self.model.masked(segment, present)
+        return self.encoder.masked(segment, present)
 
 
-class Replace(Removal):
+class Replace(Substitution):
     """TransSHAP's rule: an absent word gives way to a word drawn from background texts."""
 
     name = "replace"
@@ -64,7 +69,7 @@ class Replace(Removal):
         return rng.choice(self.words, (self.draws, len(segment.words)))
 
 
-class Infill(Removal):
+class Infill(Substitution):
     """A masked language model guesses the absent words from those that are present."""
 
     name = "infill"
@@ -89,7 +94,7 @@ def removal_rule(
         return Replace(model, background, seed)
     if name == "infill":
         return Infill(model)
-    return Mask(model) if name == "mask" and model.can_mask else Removal(model)
+    return Mask(model) if name == "mask" and model.encoder.can_mask else Removal(model)
 
 
 @lru_cache(maxsize=2)

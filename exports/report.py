@@ -24,7 +24,9 @@ def report(result: Explanation | Survey, figure: go.Figure) -> str:
     suspects = result.wrong_reasons()
     examples = [
         (example, text.tinted(example.text, example.spans, values, text.rationale_mark(example)))
-        for example, values, _, _ in (found[row] for row in suspects.index[:_LISTED])
+        for example, values in (
+            (found[row].example, found[row].values) for row in suspects.index[:_LISTED]
+        )
     ]
     return page.render(
         made={"model": result.model.name, "revision": result.model.revision, **result.settings},

@@ -29,7 +29,8 @@ def result_csv(result: Explanation | Survey) -> bytes:
         made = {"model": result.model.name, "revision": result.model.revision}
     else:
         names = ("base_value", "output", "target", "model", "revision")
-        made = {name: getattr(result, name) for name in names}
+        made = {name: getattr(result, name) for name in (*names, "predicted", "relative_error")}
+        made["notes"] = " ".join(result.notes)
     skipped = ("target", "background", "interactions")
     settings = {name: value for name, value in result.settings.items() if name not in skipped}
     return csv_bytes(result.to_frame().assign(**made, **settings))

@@ -1,8 +1,10 @@
-"""Classifiers: the protocol, the shipped networks, Hugging Face models, and training."""
+"""Models: each is an encoder, a backend and a head. The shipped ones, and training."""
 
 from .card import Card
+from .encoders.base import Encoding, Row, Segment
 from .function import FunctionClassifier
-from .model import Model, Reading, Row, Segment
+from .loading import link_model, load_model
+from .model import Model
 from .registry import (
     ARMS,
     DEFAULT_MODEL,
@@ -10,13 +12,12 @@ from .registry import (
     MOVIE_MODELS,
     PAIRS,
     SHIPPED,
-    as_model,
-    link_model,
-    load_model,
+    linked_models,
     model_card,
     model_folders,
     model_names,
     twin_of,
+    unlink_model,
 )
 from .settings import BERT_TINY, BODIES, DISTILBERT_SST2
 
@@ -31,16 +32,17 @@ __all__ = [
     "PAIRS",
     "SHIPPED",
     "Card",
+    "Encoding",
     "FunctionClassifier",
     "Model",
-    "Reading",
     "Row",
     "Segment",
-    "as_model",
     "link_model",
+    "linked_models",
     "load_model",
     "model_card",
     "model_folders",
     "model_names",
     "twin_of",
+    "unlink_model",
 ]

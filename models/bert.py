@@ -7,47 +7,42 @@ from typing import Any
 import torch
 
 from ..errors import WordshapError
+from .backends.sequence_classifier import SequenceClassifierBackend
 from .card import Card
-from .huggingface import HuggingFaceClassifier, window
+from .encoders.tokens import SENTENCE_TOKENS, Segmentation, TokenEncoder
+from .heads import LogitHead
+from .hub import Location
+from .huggingface import window, word_tokenizer
+from .model import Model
 from .pretrained import load_pretrained
 from .settings import BertSettings
-from .tokens import SENTENCE_TOKENS, ReadingRule
 
 
-class FineTunedBert(HuggingFaceClassifier):
-    """Reading by sentence, the head has one more output: how much the sentence counts."""
+class EvidenceHead(LogitHead):
+    """The network's last output says how much a sentence counts, and weighs the others."""
+
+    def scores(self, raw: Any) -> Any:
+        outputs = torch.as_tensor(raw)[:, 0]
+        return outputs[:, :-1] * outputs[:, -1:].sigmoid()
+
+
+class FineTunedBert(Model):
+    encoder: TokenEncoder
+    backend: SequenceClassifierBackend
 
     def __init__(self, name: str, network: Any, tokenizer: Any, card: Card) -> None:
         self.settings = BertSettings(**card.settings)
         by_sentence = self.settings.by_sentence
-        rule = ReadingRule(
+        segmentation = Segmentation(
             window=SENTENCE_TOKENS if by_sentence else window(network, tokenizer),
             by_sentence=by_sentence,
             adds=by_sentence,
-            respell=self.settings.respell,
         )
-        self._saved = (copy.deepcopy(network.config), tokenizer)
-        super().__init__(name, network, tokenizer, rule)
-        self.card, self.labels, self.calibration = card, card.labels, card.calibration
-
-    def heads(self, ids: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:
-        """The raw outputs: a logit for each label, then the evidence logit if there is one."""
-        return super().logits(ids, real).float()
-
-    def gated(self, heads: torch.Tensor) -> torch.Tensor:
-        if not self.rule.by_sentence:
-            return heads
-        return heads[:, :-1] * heads[:, -1:].sigmoid()
-
-    def logits(self, ids: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:
-        return self.gated(self.heads(ids, real))
-
-    def logits_from(self, embedded: torch.Tensor) -> torch.Tensor:
-        return self.gated(super().logits_from(embedded))
-
-    def ungated(self) -> HuggingFaceClassifier:
-        """The same network as a plain classifier, whose scores are the raw outputs."""
-        return HuggingFaceClassifier(self.name, self.network, self._saved[1], self.rule)
+        self.network, self._saved = network, (copy.deepcopy(network.config), tokenizer)
+        encoder = TokenEncoder(word_tokenizer(tokenizer, self.settings.respell), segmentation)
+        head = EvidenceHead(card.labels) if by_sentence else LogitHead(card.labels)
+        super().__init__(name, encoder, SequenceClassifierBackend(network), head)
+        self.card, self.calibration = card, card.calibration
 
     def save_inputs(self, folder: Path) -> None:
         """Write what loading needs besides the weights and the card."""
@@ -55,8 +50,8 @@ class FineTunedBert(HuggingFaceClassifier):
             part.save_pretrained(folder)
 
 
-def load_bert(name: str, folder: Path, card: Card) -> FineTunedBert:
-    network, tokenizer, untrained = load_pretrained(name, folder)
-    if untrained:
+def load_bert(name: str, location: Location, card: Card, device: torch.device) -> FineTunedBert:
+    network, tokenizer, missing, _ = load_pretrained(name, location=location)
+    if missing:
         raise WordshapError(f"The model {name} is damaged: some of its weights are missing.")
-    return FineTunedBert(name, network, tokenizer, card)
+    return FineTunedBert(name, network.to(device), tokenizer, card)

@@ -1,95 +1,111 @@
-"""Any function from texts to probabilities, such as a scikit-learn pipeline's."""
+"""Any function of texts as a model, such as a scikit-learn pipeline's."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy.special import logit
 
-from ..data import Document
 from ..errors import WordshapError
-from .model import Model, Reading, Row, Segment
+from .backends.function import FunctionBackend
+from .encoders.strings import StringEncoder
+from .heads import MarginHead, ProbabilityHead
+from .model import Model
 
-_BATCH = 256
-_TINY = 1e-12
-
-
-@dataclass(frozen=True)
-class _TextSegment(Segment):
-    gaps: tuple[str, ...]
-    """The text before each word, and after the last."""
+Labels = Iterable[Any] | Mapping[Any, Any]
 
 
 class FunctionClassifier(Model):
-    """Wraps ``predict``: a function of a list of texts, or an object with ``predict_proba``."""
+    """A model that is a Python function. Absent words are deleted from the texts that it is given.
+
+    Args:
+        predict: A function from a list of texts (or of pairs, as tuples) to one row of numbers
+            per text, or an estimator with ``predict_proba``, ``decision_function`` or ``predict``.
+        labels: The names of the columns: a list, or a dictionary between names and positions in
+            either direction. By default they are the estimator's own, or else "0", "1" and so on.
+            With two labels, the function may give only the second one's column.
+        multi_label: Whether each label holds or not by itself, so that they need not add up to 1.
+        scores: Whether the function gives logits, margins or a number, and not probabilities.
+            They are then explained on their own scale. One label means a number, not a class.
+        name: What to call it in charts and exports.
+    """
 
     def __init__(
         self,
         predict: Any,
-        labels: Sequence[str] | None = None,
+        labels: Labels | None = None,
         *,
         multi_label: bool = False,
+        scores: bool = False,
         name: str | None = None,
     ) -> None:
-        self._predict: Callable[[list[str]], Any] = getattr(predict, "predict_proba", predict)
-        if not callable(self._predict):
-            raise WordshapError(
-                "A model is a name, a folder, a function from texts to probabilities, or an object"
-                f" with predict_proba; not {type(predict).__name__}."
-            )
-        owner = getattr(self._predict, "__self__", predict)
-        self.name = name or str(getattr(owner, "__name__", type(owner).__name__))
-        self.multi_label = multi_label
+        function = _function_of(predict)
+        owner = getattr(function, "__self__", predict)
+        name = name or str(getattr(owner, "__name__", type(owner).__name__))
+        method = getattr(function, "__name__", "") if owner is not function else ""
+        is_regressor = method == "predict" and function is not predict
+        scores = scores or is_regressor or method == "decision_function"
+        own_labels = _own_labels(owner)
+        if isinstance(own_labels, list) and own_labels and np.ndim(own_labels[0]):
+            own_labels, multi_label = range(len(own_labels)), True  # one list of classes per label
+        backend = FunctionBackend(function, name, None)
         if labels is None:
-            labels = getattr(owner, "classes_", None)
+            labels = own_labels
         if labels is None:
-            labels = [str(index) for index in range(self._call([""]).shape[1])]
-        self.labels = tuple(map(str, labels))
+            width = len(backend.probe())
+            is_binary = width == 1 and not (scores or multi_label)
+            labels = ["score"] if width == 1 and scores else range(2 if is_binary else width)
+        names = label_names(labels)
+        backend.labels = len(names)
+        is_number = scores and not multi_label and len(names) == 1
+        head = MarginHead if scores else ProbabilityHead
+        classifies = not (is_number or is_regressor)
+        super().__init__(
+            name,
+            StringEncoder(),
+            backend,
+            head(names, independent=multi_label or not classifies, classifies=classifies),
+        )
 
-    def read(self, document: Document) -> Reading:
-        edges = [(0, 0), *document.spans, (len(document.text), 0)]
-        gaps = tuple(document.text[end:start] for (_, end), (start, _) in pairwise(edges))
-        return Reading([_TextSegment(0, document.words, document.text, gaps)], np.ones(1))
 
-    def edited(self, segment: Segment, words: Sequence[str]) -> Row:
-        assert isinstance(segment, _TextSegment)
-        text, gap = "", segment.gaps[0]
-        for word, own, after in zip(words, segment.words, segment.gaps[1:], strict=True):
-            if word:
-                text += (gap if word == own else gap or " ") + word
-                gap = after if word == own else after or " "
-            elif text:  # one gap stays, so the neighbours neither join nor stand twice apart
-                gap = gap or after or " "
-        return text + segment.gaps[-1]
-
-    def score(self, rows: Sequence[Row]) -> np.ndarray:
-        batches = [list(rows[start : start + _BATCH]) for start in range(0, len(rows), _BATCH)]
-        probabilities = np.concatenate([self._call(batch) for batch in batches])
-        if probabilities.shape[1] != len(self.labels):
+def label_names(labels: Labels) -> tuple[str, ...]:
+    """The names in the order of the columns, from a list or from either kind of dictionary."""
+    if isinstance(labels, set | frozenset):
+        raise WordshapError("A set has no order: give the labels as a list.")
+    if isinstance(labels, Mapping):
+        if all(isinstance(place, Integral) for place in labels.values()):
+            labels = {place: name for name, place in labels.items()}
+        by_place = {str(place): name for place, name in labels.items()}
+        places = [str(place) for place in range(len(labels))]
+        if by_place.keys() != set(places):
             raise WordshapError(
-                f"{self.name} gives {probabilities.shape[1]} probabilities a text, but has"
-                f" {len(self.labels)} labels."
+                f"A dictionary of labels must pair names with the positions 0 to {len(labels) - 1}."
             )
-        probabilities = probabilities.clip(_TINY, 1 - _TINY)
-        return logit(probabilities) if self.multi_label else np.log(probabilities)
+        labels = [by_place[place] for place in places]
+    if not (names := tuple(map(str, labels))):
+        raise WordshapError("Please name at least one label.")
+    return names
 
-    def _call(self, texts: list[str]) -> np.ndarray:
-        answer = self._predict(texts)
-        try:
-            table = np.asarray(answer, dtype=float).reshape(len(texts), -1)
-        except (TypeError, ValueError) as error:
-            raise WordshapError(f"{self.name} must return a row of numbers a text.") from error
-        if not np.all((table >= 0) & (table <= 1)):
-            raise WordshapError(f"{self.name} must return probabilities, from 0 to 1.")
-        if self.multi_label:
-            return table
-        if table.shape[1] == 1:
-            return np.hstack([1 - table, table])
-        if not np.allclose(table.sum(axis=1), 1, atol=1e-3):
-            raise WordshapError(
-                f"The probabilities from {self.name} do not add up to 1. If its labels are"
-                " independent, pass it as FunctionClassifier(function, multi_label=True)."
-            )
-        return table
+
+def _function_of(model: Any) -> Callable[[list[Any]], Any]:
+    function: Any = getattr(model, "predict_proba", None) or getattr(
+        model, "decision_function", None
+    )
+    if function is None and callable(model):
+        function = model
+    elif function is None and not hasattr(model, "classes_"):  # else it predicts only a class
+        function = getattr(model, "predict", None)
+    if not callable(function):
+        raise WordshapError(
+            "A model is a name, a folder, a transformers pipeline or network, a function of texts,"
+            f" or an estimator with predict_proba or decision_function; not {type(model).__name__}."
+        )
+    return function
+
+
+def _own_labels(estimator: Any) -> Any:
+    """scikit-learn calls them ``classes_``, and SetFit ``labels``."""
+    classes = getattr(estimator, "classes_", None)
+    if classes is None and isinstance(getattr(estimator, "labels", None), list | tuple):
+        return estimator.labels
+    return classes

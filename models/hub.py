@@ -1,106 +1,134 @@
-"""Fetches a model from the Hugging Face Hub into the Hub's own cache."""
+"""Where a transformers model is: in a folder, or at one commit on the Hugging Face Hub."""
 
 import io
-from collections.abc import Iterable
+import os
+from collections.abc import Callable
 from concurrent.futures import Future, wait
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
-from typing import Any
+from typing import Any, TypeVar
 
-import huggingface_hub as hub
-from huggingface_hub import errors
-from tqdm import tqdm
-
-from ..errors import WordshapError
+from ..errors import WordshapError, first_line
 from ..paths import typed_path
-from ..progress import Progress, silent
-from .registry import model_folders
+from ..progress import Progress
 
-_TEXT_FILES = (".json", ".txt", ".model")
-_NEEDED = (
-    ("model.safetensors",),
-    ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model"),
-)
-_TIMEOUT_SECONDS = 10
+CONFIG_FILE, ADAPTER_FILE = "config.json", "adapter_config.json"
+_POLL_SECONDS = 0.2
+_SHOWN_CHARACTERS = 100
+T = TypeVar("T")
 
 
-def locate(name: str, progress: Progress = silent) -> Path:
-    """The folder of a model: a listed one, ``name`` itself, or its copy from the Hub."""
-    if (folder := model_folders().get(name) or typed_path(name)).is_dir():
-        return folder
-    try:
-        return _downloaded(name) or _download(name, progress)
-    except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
+@dataclass(frozen=True)
+class Location:
+    source: str
+    """What ``from_pretrained`` is given: a folder or a Hub id."""
+    version: object
+    """Changes whenever the model's files do: a Hub commit, or the times of a folder's files."""
+    folder: Path | None = None
+    """The folder, for a model that is not from the Hub."""
+    may_download: bool = True
+
+    def keywords(self) -> dict[str, Any]:
+        """For ``from_pretrained``."""
+        commit = {} if self.folder else {"revision": self.version}
+        return {"local_files_only": not self.may_download, **commit}
+
+
+def locate(source: str | Path, revision: str | None = None, download: bool = True) -> Location:
+    """A folder, or else the commit that a Hub id has now. Offline, that is the last one seen."""
+    if os.path.isdir(folder := typed_path(source)):  # noqa: PTH112 (pathlib raises on a long name)
+        if revision is not None:
+            raise WordshapError("Only a model on the Hugging Face Hub has revisions.")
+        folder = folder.resolve()
+        files = sorted((p.name, p.stat().st_mtime_ns) for p in folder.iterdir() if p.is_file())
+        return Location(str(folder), tuple(files), folder, download)
+    return Location(str(source), _commit(str(source), revision, download), None, download)
+
+
+def _commit(name: str, revision: str | None, download: bool) -> str:
+    import huggingface_hub as hub
+    from huggingface_hub import errors
+
+    failure: Exception | None = None
+    for file in (CONFIG_FILE, ADAPTER_FILE):
+        try:
+            path = hub.hf_hub_download(
+                name, file, revision=revision, local_files_only=not download, tqdm_class=_bar([])
+            )
+        except errors.EntryNotFoundError as error:
+            failure = failure or error
+        except Exception as error:  # the Hub's client passes on its HTTP library's errors
+            raise WordshapError(_hub_message(name, error)) from error
+        else:
+            return Path(path).parent.name  # the Hub's cache names a snapshot by its commit
+    if isinstance(failure, errors.RemoteEntryNotFoundError):
         raise WordshapError(
-            f"No model is called {name!r}: it is not in `wordshap models`, not a folder, and not"
-            " a public id on the Hugging Face Hub."
-        ) from error
-    except errors.HfHubHTTPError as error:
-        raise WordshapError(
-            f"The Hugging Face Hub refused {name!r} (status {error.response.status_code}):"
-            " check the id, and that the model is public."
-        ) from error
-    except WordshapError:
-        raise
-    except Exception as error:  # the Hub client passes on its HTTP library's errors
-        raise WordshapError(
-            f"{name} could not be downloaded from the Hugging Face Hub: {error}. Check the"
-            " connection, or name a local folder."
-        ) from error
+            f"{name} is not a transformers model, since it has no {CONFIG_FILE}. Load it with its"
+            " own library, and give wordshap a function from texts to probabilities."
+        ) from failure
+    if not download:
+        raise WordshapError(f"{name[:_SHOWN_CHARACTERS]} is not on this computer.") from failure
+    assert failure
+    raise WordshapError(_hub_message(name, failure.__cause__ or failure)) from failure
 
 
-def weight_files(name: str, files: Iterable[str]) -> list[str]:
-    """Only safetensors files count: a pickle can hold code."""
-    if weights := [file for file in files if file.endswith(".safetensors")]:
-        return weights
-    raise WordshapError(
-        f"{name} has no weights in a .safetensors file, and a pickled pytorch_model.bin is never"
-        " opened. If you trust it, load the model and its tokenizer with transformers, call"
-        " save_pretrained(folder) on both, and name that folder."
+def _hub_message(name: str, error: BaseException) -> str:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.GatedRepoError):
+        return (
+            f"{name} is a gated model. Accept its terms on its page at huggingface.co, then log in"
+            " with `hf auth login`."
+        )
+    if isinstance(error, errors.RevisionNotFoundError):
+        return f"{name} has no such revision on the Hugging Face Hub."
+    if isinstance(error, errors.HFValidationError | errors.RepositoryNotFoundError):
+        return (
+            f"No model is called {name[:_SHOWN_CHARACTERS]!r}: it is not in `wordshap models`, not"
+            " a folder, and not an id that you can read on the Hugging Face Hub."
+        )
+    if isinstance(error, errors.HfHubHTTPError):
+        return (
+            f"The Hugging Face Hub refused {name!r} (status {error.response.status_code})."
+            " Check the id, and that you may read the model."
+        )
+    return (
+        f"{name} could not be downloaded from the Hugging Face Hub ({first_line(error)})."
+        " Check the connection, or name a local folder."
     )
 
 
-def _downloaded(name: str) -> Path | None:
-    """A complete earlier download, which needs no connection."""
-    config = hub.try_to_load_from_cache(name, "config.json")
-    if not isinstance(config, str):
-        return None
-    folder = Path(config).parent
-    complete = all(any((folder / file).exists() for file in files) for files in _NEEDED)
-    return folder if complete else None
+def with_download_progress(work: Callable[[type], T], name: str, progress: Progress) -> T:
+    """Run ``work``, which is given a ``tqdm_class`` to pass to the Hub's client.
 
+    The client counts bytes on threads of its own, so the caller's thread watches and reports.
+    """
+    bars: list[Any] = []
+    outcome: Future[T] = Future()
 
-def _download(name: str, progress: Progress) -> Path:
-    info = hub.model_info(name, timeout=_TIMEOUT_SECONDS)
-    files = [file.rfilename for file in info.siblings or [] if "/" not in file.rfilename]
-    if "config.json" not in files:
-        raise WordshapError(f"{name} is not a transformers model.")
-    weights = weight_files(name, files)
-
-    # Weights come last, so an interrupted download never looks complete.
-    for file in [file for file in files if file.endswith(_TEXT_FILES)] + weights:
-        path = _fetch(name, file, progress)
-    return path.parent
-
-
-def _fetch(name: str, file: str, progress: Progress) -> Path:
-    """The client counts bytes on threads of its own, so the caller's thread watches and reports."""
-    bars: list[tqdm] = []
-    outcome: Future[str] = Future()
-
-    class Counter(tqdm):
-        def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(total=options.get("total"), file=io.StringIO())
-            bars.append(self)
-
-    def download() -> None:
+    def run() -> None:
         try:
-            outcome.set_result(hub.hf_hub_download(name, file, tqdm_class=Counter))
-        except Exception as error:
+            outcome.set_result(work(_bar(bars)))
+        except BaseException as error:
             outcome.set_exception(error)
 
-    Thread(target=download, daemon=True).start()
-    while wait([outcome], timeout=0.2).not_done:
-        share = max((bar.n / bar.total for bar in bars if bar.total), default=0)
-        progress(min(share, 1), f"Downloading {name}: {file}")
-    return Path(outcome.result())
+    Thread(target=run, daemon=True).start()
+    while wait([outcome], timeout=_POLL_SECONDS).not_done:
+        shares = [bar.n / bar.total for bar in bars if bar.unit == "B" and bar.n < (bar.total or 0)]
+        if shares:
+            progress(shares[-1], f"Downloading {name}")
+    return outcome.result()
+
+
+def _bar(bars: list[Any]) -> Any:
+    """A class of progress bars that print nothing, and add themselves to ``bars``."""
+    from tqdm import tqdm
+
+    class SilentBar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            kept = {name: options[name] for name in ("total", "unit", "initial") if name in options}
+            super().__init__(*arguments[:1], file=io.StringIO(), **kept)
+            bars.append(self)
+
+    return SilentBar

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 
 from ..data import eraser_form
+from .backends.devices import batch_tokens, choose_device
 from .hub import locate
 from .pretrained import load_pretrained
 from .settings import BERT_TINY
-from .tokens import BATCH_TOKENS, DEVICE
 
 _WINDOW_WORDS = 120
 _TOKENS_A_WORD = 4
@@ -18,16 +18,16 @@ _TOKENS_A_WORD = 4
 
 class Filler:
     def __init__(self) -> None:
-        folder = locate(BERT_TINY)
-        self.revision = folder.name  # the Hub's cache names a snapshot by its commit
-        self.network, tokenizer, _ = load_pretrained(BERT_TINY, folder, "AutoModelForMaskedLM")
-        self.network.to(DEVICE)
+        location, self.device = locate(BERT_TINY), choose_device()
+        self.revision = location.version
+        self.network, tokenizer, *_ = load_pretrained(BERT_TINY, "AutoModelForMaskedLM", location)
+        self.network.to(self.device)
         self.tokenizer = tokenizer.backend_tokenizer
         self.mask_id = tokenizer.mask_token_id
         self.tokenizer.encode_special_tokens = True
         self.frame = [tokenizer.cls_token_id], [tokenizer.sep_token_id]
         whole = sorted((i, word) for word, i in tokenizer.get_vocab().items() if word.isalpha())
-        self.choices = torch.tensor([i for i, _ in whole], device=DEVICE)
+        self.choices = torch.tensor([i for i, _ in whole], device=self.device)
         self.words = np.array([word for _, word in whole], dtype=object)
 
     def guesses(self, words: Sequence[str], present: np.ndarray) -> np.ndarray:
@@ -40,11 +40,11 @@ class Filler:
         encodings = [self.tokenizer.encode(eraser_form(w), add_special_tokens=False) for w in words]
         pieces = [encoding.ids[:_TOKENS_A_WORD] for encoding in encodings]
         guesses = np.full(present.shape, "", dtype=object)
-        size = max(BATCH_TOKENS // len(words), 1)
+        size = max(batch_tokens(self.device) // len(words), 1)
         for start in range(0, len(present), size):
             batch = present[start : start + size]
             rows = [self._row(pieces, coalition) for coalition in batch]
-            ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(DEVICE)
+            ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self.device)
             with torch.inference_mode():
                 states = self.network.bert(ids, attention_mask=ids != 0).last_hidden_state
                 logits = self.network.cls(states[ids == self.mask_id])

@@ -1,20 +1,18 @@
-"""Finds models by name. Listing them loads neither torch nor transformers."""
+"""The list of models. Reading it loads neither torch nor transformers."""
 
 import json
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import asdict, dataclass, field
+from itertools import count
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from ..errors import WordshapError
-from ..paths import models_dir, typed_path
-from ..progress import Progress, silent
+from ..paths import models_dir
 from ..storage import whole_folders, write_text
 from .card import CARD_FILE, Card
-from .function import FunctionClassifier
-from .model import Model
-from .settings import BODIES, DISTILBERT_SST2, EVIDENCE
+from .settings import BODIES, DISTILBERT_SST2
+from .task import Task
 
 SHIPPED_DIR = Path(__file__).with_name("shipped")
 DEFAULT_MODEL = "movies-bert"
@@ -25,7 +23,20 @@ PAIRS = {body: tuple(f"{body}-{arm}" for arm in ARMS) for body in BODIES}
 MOVIE_MODELS = (DEFAULT_MODEL, *(name for pair in PAIRS.values() for name in pair))
 SHIPPED = (DEFAULT_MODEL, "tweets-bert", *MOVIE_MODELS[1:])
 _LINKED_FILE = "linked.json"
-_loading = Lock()  # transformers changes process-wide state while it loads
+_LINKED_VERSION = 2
+
+
+@dataclass(frozen=True)
+class Link:
+    """A Hub id or a folder that the user added to the list, with the choices that go with it."""
+
+    source: str
+    task: Task = field(default_factory=Task)
+    revision: str | None = None
+
+    @property
+    def is_folder(self) -> bool:
+        return Path(self.source).is_absolute()
 
 
 def model_folders() -> dict[str, Path]:
@@ -37,29 +48,74 @@ def model_folders() -> dict[str, Path]:
 
 
 def model_names(downloadable: bool = True) -> list[str]:
-    """All that the app offers: those, DistilBERT SST-2, and linked ids and folders."""
-    return list(dict.fromkeys([*model_folders(), *[DISTILBERT_SST2] * downloadable, *_linked()]))
+    """All that the app offers: those, the linked ones, and if ``downloadable`` DistilBERT SST-2."""
+    suggested = [DISTILBERT_SST2] if downloadable else []
+    return list(dict.fromkeys([*model_folders(), *suggested, *linked_models()]))
 
 
-def link_model(name: str, progress: Progress = silent) -> str:
-    """Check that a Hugging Face id or a folder loads, and list it from now on."""
-    folder = typed_path(name.strip())
-    name = str(folder.resolve()) if name.strip() and folder.is_dir() else name.strip()
-    load_model(name, progress)
-    if name not in model_names(downloadable=False):
-        content = json.dumps({"version": 1, "models": [*_linked(), name]})
-        write_text(models_dir() / _LINKED_FILE, content)
+def linked_models() -> dict[str, Link]:
+    """The linked models by name. A folder's name is its last part, so that no path is shown."""
+    path = models_dir() / _LINKED_FILE
+    if not path.exists():
+        return {}
+    try:
+        content = json.loads(path.read_bytes())
+        if content["version"] == 1:  # a list of ids and folders
+            links: dict[str, Link] = {}
+            for link in map(Link, content["models"]):
+                links[_free_name(link, links)] = link
+            return links
+        if content["version"] != _LINKED_VERSION:
+            raise WordshapError("The list of linked models needs a newer wordshap.")
+        return {name: _stored_link(**stored) for name, stored in content["models"].items()}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise WordshapError(
+            f"The list of linked models is damaged: mend or delete {_LINKED_FILE} in the folder"
+            " that `wordshap models` names."
+        ) from error
+
+
+def add_link(link: Link) -> str:
+    """List a model, unless it is listed already, and return its name."""
+    links = linked_models()
+    for name, known in links.items():
+        if known == link:
+            return name
+    name = _free_name(link, links)
+    _write_links(links | {name: link})
     return name
 
 
-def _linked() -> list[str]:
-    path = models_dir() / _LINKED_FILE
-    try:
-        return list(json.loads(path.read_bytes())["models"]) if path.exists() else []
-    except (ValueError, KeyError, TypeError) as error:
-        raise WordshapError(
-            f"The list of linked models is damaged: mend or delete {path}."
-        ) from error
+def unlink_model(name: str) -> None:
+    """Take a linked model off the list. Its files stay where they are."""
+    links = linked_models()
+    if links.pop(name, None) is None:
+        raise WordshapError(f"{name} is not a linked model.")
+    _write_links(links)
+
+
+def _stored_link(source: str, task: dict[str, Any], revision: str | None) -> Link:
+    if task["labels"] is not None:
+        task["labels"] = tuple(task["labels"])
+    return Link(source, Task(**task), revision)
+
+
+def _write_links(links: dict[str, Link]) -> None:
+    models = {name: asdict(link) for name, link in links.items()}
+    content = json.dumps({"version": _LINKED_VERSION, "models": models}, indent=2)
+    write_text(models_dir() / _LINKED_FILE, content + "\n")
+
+
+def _free_name(link: Link, links: dict[str, Link]) -> str:
+    """A Hub id by itself names only that model as it is, whatever else is listed."""
+    stem = Path(link.source).name if link.is_folder else link.source
+    if link.task.labels:
+        stem += f" ({', '.join(link.task.labels)})"
+    elif link != Link(link.source):
+        stem += f" ({link.revision or 'custom'})"
+    taken = {*model_folders(), *links}
+    numbered = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(name for name in numbered if name not in taken)
 
 
 def model_card(name: str) -> Card | None:
@@ -73,46 +129,3 @@ def twin_of(name: str) -> str | None:
     stem, _, arm = name.rpartition("-")
     twin = f"{stem}-{ARMS[arm == ARMS[0]]}"
     return twin if arm in ARMS and twin in model_folders() else None
-
-
-def load_model(name: str | Path = DEFAULT_MODEL, progress: Progress = silent) -> Model:
-    """Load a listed model, a folder, or a Hugging Face id (downloaded on first use)."""
-    name = str(name).strip()
-    if not name:
-        raise WordshapError("Please name a model.")
-    folder = model_folders().get(name)
-    if folder is None:
-        from .hub import locate
-
-        folder = locate(name, progress)
-    # A model that was retrained in place has another stamp, and is loaded afresh.
-    stamp = tuple(sorted((p.name, p.stat().st_mtime_ns) for p in folder.iterdir() if p.is_file()))
-    with _loading:
-        return _load(name, folder.resolve(), stamp)
-
-
-@lru_cache(maxsize=12)
-def _load(name: str, folder: Path, stamp: object) -> Model:
-    if not (folder / CARD_FILE).exists():
-        from .huggingface import load_huggingface
-
-        model = load_huggingface(name, folder)
-        if EVIDENCE in model.labels:
-            raise WordshapError(f"The model {name} is damaged: its {CARD_FILE} is missing.")
-        return model
-    card = Card.load(folder)
-    if card.kind == "bert":
-        from .bert import load_bert
-
-        return load_bert(name, folder, card)
-    from .rationale import load_rationale
-
-    return load_rationale(name, folder, card)
-
-
-def as_model(model: Any, progress: Progress = silent) -> Model:
-    if isinstance(model, Model):
-        return model
-    return (
-        load_model(model, progress) if isinstance(model, str | Path) else FunctionClassifier(model)
-    )

@@ -95,7 +95,10 @@ def offered_removals() -> list[str]:
 
 
 def _list(meanings: dict[str, str]) -> str:
-    return "\n".join(f"- **{name}**: {meaning}" for name, meaning in meanings.items())
+    return "\n".join(
+        f"- **{name}**: {getattr(meaning, 'description', meaning)}"
+        for name, meaning in meanings.items()
+    )
 
 
 def _add_model() -> None:

@@ -10,8 +10,8 @@ import streamlit as st
 from ..charts import text, views
 from ..data import Document, Example, as_document
 from ..evaluation import known_label, what_if
-from ..evaluation.counterfactuals import top_words, unit_of_words
 from ..evaluation.scoring import word_scores
+from ..evaluation.what_if import top_words, unit_of_words
 from ..explainers import Explanation
 from ..models import Model
 from . import frame, results, widgets

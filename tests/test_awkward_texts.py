@@ -52,7 +52,7 @@ def test_bars_stand_in_text_order_with_literal_labels(bert, text):
 
 
 def test_control_tokens_are_ordinary_text(bert):
-    row = bert.read(wordshap.data.as_document("a [MASK] b [SEP] [PAD]")).segments[0].row
+    row = bert.encode(wordshap.data.as_document("a [MASK] b [SEP] [PAD]")).segments[0].row
     assert not {0, 101, 102, 103} & set(row[1:-1].tolist())
 
 

@@ -37,7 +37,8 @@ def test_against_scikit_learn(rows):
 def test_no_score_depends_on_word_order(rows):
     scores, rationale = columns(rows)
     backwards = plausibility.agreement(scores[::-1], rationale[::-1], scores[::-1])
-    assert plausibility.agreement(scores, rationale, scores) == pytest.approx(backwards)
+    for name, score in plausibility.agreement(scores, rationale, scores).items():
+        assert name.endswith("_position") or score == pytest.approx(backwards[name])
 
 
 def test_chance_levels_are_the_mean_over_all_orders():
@@ -78,13 +79,15 @@ def test_summaries_and_subsets():
             "confidence": [0.9, 0.6, 0.55, 0.7],
             "correct": pd.array([True, False, True, True], dtype="boolean"),
             "top_1": [1.0, 0.0, 0.5, np.nan],
+            "top_5": [0.5, 0.55, 0.6, np.nan],
             "top_1_chance": [0.2, 0.3, 0.4, np.nan],
         }
     )
     summary = summarize(table)
-    interval = stats.ttest_1samp([1, 0, 0.5], 0).confidence_interval()
-    assert summary.loc["top_1"].tolist() == pytest.approx([0.5, *interval, 0.3, 3])
-    assert summary.loc["accuracy"].tolist() == pytest.approx(
+    assert summary.loc["top_1"].dropna().tolist() == pytest.approx([0.5, 0, 1, 0.3, 3])  # not past 1
+    interval = stats.ttest_1samp([0.5, 0.55, 0.6], 0).confidence_interval()
+    assert summary.loc["top_5", ["low", "high"]].tolist() == pytest.approx(list(interval))
+    assert summary.loc["accuracy"].dropna().tolist() == pytest.approx(
         [0.75, 0.3006, 0.9544, 0.75, 4], abs=1e-4
     )
     assert [subset(table, s).index.tolist() for s in ("correct", "confident")] == [

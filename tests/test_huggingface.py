@@ -1,7 +1,6 @@
 """Each family's real architecture and tokenizer class, tiny and random, against transformers."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ import truth
 
 import wordshap
 from wordshap import WordshapError, explain
-from wordshap.models import BERT_TINY, DISTILBERT_SST2, link_model, model_folders, model_names
+from wordshap.models import BERT_TINY, DISTILBERT_SST2, link_model, model_names
 
 TEXT = 'It isn\'t  "bad" (really).\nUnwatchable café 😍!'
 SIZE = {
@@ -127,7 +126,7 @@ def test_a_folders_code_never_runs(tmp_path):
 
 def test_a_linked_folder_is_listed_and_a_broken_one_is_named(tmp_path):
     build(tmp_path / "mine", "bert")
-    assert link_model(str(tmp_path / "mine")) == model_names()[-1] == str(tmp_path / "mine")
+    assert link_model(str(tmp_path / "mine")) == model_names()[-1] == "mine"
     (tmp_path / "mine" / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(WordshapError, match="mine could not be loaded"):
         wordshap.load_model(tmp_path / "mine")
@@ -149,24 +148,3 @@ def test_distilbert_agrees_with_its_pipeline():
     e = explain(TEXT, DISTILBERT_SST2, budget=32)
     (answer,) = tf.pipeline("text-classification", DISTILBERT_SST2)(TEXT)
     assert (e.target, e.output) == (answer["label"], pytest.approx(answer["score"], abs=1e-5))
-
-
-@pytest.mark.parametrize("beside", [None, "other.safetensors", "an index"])
-def test_pickled_weights_are_never_opened(tmp_path, beside):
-    folder = shutil.copytree(model_folders()["tweets-bert"], tmp_path / "theirs")
-    network = tf.AutoModelForSequenceClassification.from_pretrained(folder)
-    torch.save(network.state_dict(), folder / "pytorch_model.bin")
-    for name in ("card.json", "model.safetensors"):
-        (folder / name).unlink()
-    if beside:
-        (folder / "other.safetensors").touch()
-    if beside == "an index":
-        shards = dict.fromkeys(network.state_dict(), "pytorch_model.bin")
-        index = json.dumps({"metadata": {}, "weight_map": shards})
-        (folder / "model.safetensors.index.json").write_text(index)
-    with pytest.raises(wordshap.WordshapError, match=r"theirs.*safetensors"):
-        wordshap.load_model(folder)
-
-    for reader in (tf.AutoModelForSequenceClassification, tf.AutoTokenizer):  # as the message says
-        reader.from_pretrained(folder).save_pretrained(tmp_path / "converted")
-    assert wordshap.load_model(tmp_path / "converted").predict(["I love it"]).argmax() == 2

@@ -44,7 +44,9 @@ def test_twins_differ_in_their_penalties_alone(body):
 def test_the_mask_is_hard_and_the_encoder_sees_only_kept_words(body):
     model = wordshap.load_model(PAIRS[body][0])
     review = wordshap.load_dataset("sample")[-1]
-    embeddings = (model.embed(torch.from_numpy(s.row)[None]) for s in model.read(review).segments)
+    embeddings = (
+        model.backend.embed(torch.from_numpy(s.row)[None]) for s in model.encode(review).segments
+    )
     embedded = next(each for each in embeddings if 0 < model.network(each)[1].mean() < 1)
     logits, kept, _ = model.network(embedded)
     assert set(kept[0].tolist()) == {0, 1}
@@ -56,10 +58,10 @@ def test_the_mask_is_hard_and_the_encoder_sees_only_kept_words(body):
 @torch.no_grad()
 def test_padding_changes_nothing(body):
     model = wordshap.load_model(PAIRS[body][1])
-    ids = torch.from_numpy(model.encode("a dull and awful mess"))[None]
+    ids = torch.from_numpy(model.encoder.phrase_row("a dull and awful mess"))[None]
     padded = torch.nn.functional.pad(ids, (0, 4))
     torch.testing.assert_close(
-        model.logits(padded, padded > 0), model.logits(ids), atol=1e-4, rtol=1e-4
+        model.backend.forward(padded, padded > 0), model.backend.forward(ids), atol=1e-4, rtol=1e-4
     )
 
 
@@ -67,13 +69,13 @@ def test_words_past_the_input_size_are_marked_as_not_read():
     size = RationaleSettings(**model_card("cnn-intrinsic").settings).input_size
     e = wordshap.explain("Dull stuff. " * (size // 3) + "Great fun", "cnn-intrinsic", budget=8)
     assert e.unread == (False,) * size + (True,) * 2 and not e.values[size:].any()
-    assert "2 were not read" in e.notes[-1]
+    assert "2 were not read" in " ".join(e.notes)
 
 
 def test_typed_text_reaches_a_model_as_it_was_trained(bert):
     typed, trained = (
-        bert.read(wordshap.data.as_document("It Doesn’t WORK")),
-        bert.encode("it does n't work"),
+        bert.encode(wordshap.data.as_document("It Doesn’t WORK")),
+        bert.encoder.phrase_row("it does n't work"),
     )
     assert typed.segments[0].row.tolist() == trained.tolist()
 

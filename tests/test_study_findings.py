@@ -11,7 +11,7 @@ from sklearn.metrics import average_precision_score, f1_score
 
 from wordshap.evaluation.plausibility import top
 from wordshap.models import ARMS, MOVIE_MODELS, load_model
-from wordshap.models.rationale import ABSENT_ID
+from wordshap.models.networks.rationale import ABSENT_ID
 from wordshap.study import aggregates, leaderboard, verdict
 from wordshap.study.baselines import describe_rationales, f1_ceilings, shipped_rationales
 from wordshap.study.beyond import beyond

@@ -52,9 +52,9 @@ def direct(reader, present, mask=None):
 
 
 def through(reader, present):
-    reading = reader.read(as_document("word " * len(reader.ids)))
+    reading = reader.encode(as_document("word " * len(reader.ids)))
     logits = sum(
-        weight * reader.score(reader.masked(part, present[:, part.first : part.stop]))
+        weight * reader.score(reader.encoder.masked(part, present[:, part.first : part.stop]))
         for part, weight in zip(reading.segments, reading.weights, strict=True)
     )
     return logits[:, 1] - logits[:, 0]

@@ -13,8 +13,8 @@ import wordshap
 from wordshap import FunctionClassifier, Survey, WordshapError
 from wordshap.charts import views
 from wordshap.cli import main
-from wordshap.evaluation.counterfactuals import aligned
 from wordshap.evaluation.scoring import missed_evidence
+from wordshap.evaluation.what_if import aligned
 
 WEIGHTS = {"good": 2.0, "bad": -2.5, "zork": 3.0}
 ROWS = [

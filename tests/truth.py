@@ -51,15 +51,21 @@ def masked_logits(model, sentences):
     """
     count = sum(map(len, sentences))
     is_bert = model.card.kind == "bert"
+    tokenizer, network = model.encoder.tokenizer.tokenizer, model.network
 
     @cache
     def sentence_logits(words, kept):
         ids = []
         for word, keep in zip(words, kept, strict=True):
-            pieces = model.tokenizer.encode(word, add_special_tokens=False).ids
+            pieces = tokenizer.encode(word, add_special_tokens=False).ids
             ids += pieces if keep else [103 if is_bert else 0] * len(pieces)
         with torch.no_grad():
-            return model.logits(torch.tensor([[101, *ids, 102] if is_bert else ids]))[0].numpy()
+            if not is_bert:
+                return network(network.embedding(torch.tensor([ids])))[0][0].numpy()
+            outputs = network(torch.tensor([[101, *ids, 102]])).logits[0]
+        if model.settings.by_sentence:  # the last output weighs the sentence
+            outputs = outputs[:-1] * outputs[-1].sigmoid()
+        return outputs.numpy()
 
     def logits(present):
         flags = iter(index in present for index in range(count))

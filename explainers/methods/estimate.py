@@ -29,6 +29,8 @@ class Estimate:
     errors: np.ndarray | None = None
     kind: Literal["shapley", "owen"] | None = None
     interactions: tuple[Interaction, ...] = ()
+    exact: bool = False
+    """Whether every coalition that the values depend on was evaluated."""
 
 
 Preview = Callable[[Callable[[], Estimate]], None]

@@ -9,13 +9,12 @@ from captum.attr import Lime
 
 from ...options import Options
 from ..game import Game
-from ..readout import Readout
 from .estimate import Estimate, Preview, whole_text_budget
 
 _KERNEL_WIDTH = 0.25
 
 
-def lime(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+def lime(game: Game, options: Options, preview: Preview) -> Estimate:
     budget = whole_text_budget(game, options, default=max(2000, 2 * game.size), least=game.size + 1)
     rng = np.random.default_rng(options.seed)
 
@@ -28,7 +27,7 @@ def lime(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
         return float(np.exp(-((cosine_distance / _KERNEL_WIDTH) ** 2) / 2))
 
     explainer = Lime(
-        lambda rows: torch.from_numpy(readout(game(rows.numpy()))).float(),
+        lambda rows: torch.from_numpy(game(rows.numpy())).float(),
         interpretable_model=SkLearnRidge(alpha=1.0),
         similarity_func=nearness,
         perturb_func=sample,

@@ -5,25 +5,22 @@ import numpy as np
 from ...errors import WordshapError
 from ...options import Options
 from ..game import Game
-from ..readout import Readout
 from .estimate import Estimate, Preview
 
 _AT_ONCE = 512
 
 
-def occlusion(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+def occlusion(game: Game, options: Options, preview: Preview) -> Estimate:
     # Removing a word changes only its own segment, so only that is evaluated again.
-    game.expected = (
-        sum(p.size * len(p.segment.words) for p in game.segments) / game.reading.words_read
-    )
+    game.expected = sum(each.size * each.words for each in game.segments) / game.words_read
     if options.budget and options.budget < game.expected:
         raise WordshapError(f"On this text occlusion needs a budget of {game.expected + 1:,.0f}.")
     full = game.ends()[:, 1]
     total = full.sum(axis=0)
     values = []
-    for part, own in zip(game.segments, full, strict=True):
-        players = np.arange(part.size)
+    for segment, own in zip(game.segments, full, strict=True):
+        players = np.arange(segment.size)
         for removed in np.split(players, players[_AT_ONCE::_AT_ONCE]):
-            (scores,) = game.play([(part, removed[:, None] != players)])
-            values.append(readout(total) - readout(total - own + part.weight * scores))
+            (scores,) = game.play([(segment, removed[:, None] != players)])
+            values.append(game.readout(total) - game.readout(total - own + segment.weight * scores))
     return Estimate(np.concatenate(values))

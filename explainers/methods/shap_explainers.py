@@ -13,21 +13,17 @@ from numpy.random import mtrand
 
 from ...options import Options
 from ..game import Game
-from ..readout import Readout
 from .estimate import Estimate, Preview, whole_text_budget
 
 _global_random = Lock()
-# shap then falls back on least squares, which is what we want.
-warnings.filterwarnings("ignore", "Linear regression equation is singular")
 
 
-def partition(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+def partition(game: Game, options: Options, preview: Preview) -> Estimate:
     budget = whole_text_budget(game, options, default=500, least=4)
     if game.size == 1:
-        return Estimate(np.diff(readout(game(np.array([[False], [True]])))), kind="owen")
-    names = tuple(game.document.passage(*unit) for unit in game.units[: game.size])
-    masker = _Masker(game.size, _clustering(names))
-    with _seeded(game, readout, options.seed) as worth:
+        return Estimate(np.diff(game(np.array([[False], [True]]))), kind="owen")
+    masker = _Masker(game.size, _clustering(game.words))
+    with _seeded(game, options.seed) as worth:
         explainer = shap.PartitionExplainer(worth, masker)
         # Slicing rows from its sparse copy of this table takes half of shap's time.
         explainer._mask_matrix = shap.utils.make_masks(masker.clustering).toarray()
@@ -36,11 +32,13 @@ def partition(game: Game, readout: Readout, options: Options, preview: Preview) 
     return Estimate(result.values[0], kind="owen")
 
 
-def kernel(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+def kernel(game: Game, options: Options, preview: Preview) -> Estimate:
     # Below two evaluations a word, its paired samples leave the regression undetermined.
     least = min(2 * game.size + 2, 2**game.size)
     budget = whole_text_budget(game, options, default=2 * game.size + 2048, least=least)
-    with _seeded(game, readout, options.seed) as worth:
+    with _seeded(game, options.seed) as worth, warnings.catch_warnings():
+        # shap then falls back on least squares, which is what we want.
+        warnings.filterwarnings("ignore", "Linear regression equation is singular")
         nothing = np.zeros((1, game.size))
         explainer = shap.KernelExplainer(worth, nothing)
         # By default it would keep ten words and zero the rest.
@@ -48,10 +46,10 @@ def kernel(game: Game, readout: Readout, options: Options, preview: Preview) -> 
     return Estimate(values[0], kind="shapley")
 
 
-def permutation(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
+def permutation(game: Game, options: Options, preview: Preview) -> Estimate:
     walk = 2 * game.size + 1  # one order of the words, forwards and backwards
     budget = whole_text_budget(game, options, default=max(2048, walk), least=walk)
-    with _seeded(game, readout, options.seed) as worth:
+    with _seeded(game, options.seed) as worth:
         explainer = shap.PermutationExplainer(worth, _Masker(game.size), seed=options.seed)
         result = explainer(np.ones((1, game.size)), max_evals=budget, batch_size=walk, silent=True)
     return Estimate(result.values[0], kind="shapley")
@@ -77,9 +75,7 @@ def _clustering(units: tuple[str, ...]) -> np.ndarray:
 
 
 @contextmanager
-def _seeded(
-    game: Game, readout: Readout, seed: int
-) -> Iterator[Callable[[np.ndarray], np.ndarray]]:
+def _seeded(game: Game, seed: int) -> Iterator[Callable[[np.ndarray], np.ndarray]]:
     """shap draws from NumPy's global generator, so one run at a time swaps its own in.
 
     The function for shap to call hands it back while the model works, so others need not wait.
@@ -96,7 +92,7 @@ def _seeded(
         swap()
         _global_random.release()
         try:
-            return readout(game(coalitions))
+            return game(coalitions)
         finally:
             _global_random.acquire()
             swap()

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 
 from ...data import Example
-from ..model import Model, Reading
-from ..tokens import BATCH_TOKENS, DEVICE
+from ..backends.devices import batch_tokens, choose_device
+from ..encoders.base import Encoding
+from ..model import Model
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,12 @@ class Item:
     """An example as a model reads it."""
 
     example: Example
-    reading: Reading
+    encoding: Encoding
     label: int
 
 
 def items(model: Model, examples: Sequence[Example]) -> list[Item]:
-    return [Item(each, model.read(each), model.label_index(str(each.label))) for each in examples]
+    return [Item(each, model.encode(each), model.label_index(str(each.label))) for each in examples]
 
 
 def shuffled(everything: Sequence[Item], size: int, rng: np.random.Generator) -> list[list[Item]]:
@@ -35,12 +36,16 @@ def padded(
     """Groups of rows: their positions, their padded ids, and where those are real."""
     lengths = np.array([len(row) for row in rows])
     order = np.argsort(lengths, kind="stable")
-    groups = min(len(rows), int(lengths.sum()) // (BATCH_TOKENS * 3 // 4) + 1)
+    groups = min(len(rows), int(lengths.sum()) // (batch_tokens(choose_device()) * 3 // 4) + 1)
     for indices in np.array_split(order, groups):
         real = np.arange(lengths[indices].max()) < lengths[indices, None]
         ids = np.full(real.shape, padding)
         ids[real] = np.concatenate([rows[index] for index in indices])
-        yield indices, torch.from_numpy(ids).to(DEVICE), torch.from_numpy(real).to(DEVICE)
+        yield (
+            indices,
+            torch.from_numpy(ids).to(choose_device()),
+            torch.from_numpy(real).to(choose_device()),
+        )
 
 
 def in_order(positions: Sequence[np.ndarray], outputs: Sequence[torch.Tensor]) -> torch.Tensor:
@@ -50,7 +55,7 @@ def in_order(positions: Sequence[np.ndarray], outputs: Sequence[torch.Tensor]) -
 
 def text_loss(batch: Sequence[Item], segment_logits: torch.Tensor) -> torch.Tensor:
     """Cross-entropy of the texts' labels, from their segments' logits in order."""
-    weights = [torch.tensor(item.reading.weights, dtype=torch.float32) for item in batch]
-    logits = torch.block_diag(*weights).to(DEVICE) @ segment_logits
-    labels = torch.tensor([item.label for item in batch], device=DEVICE)
+    weights = [torch.tensor(item.encoding.weights, dtype=torch.float32) for item in batch]
+    logits = torch.block_diag(*weights).to(choose_device()) @ segment_logits
+    labels = torch.tensor([item.label for item in batch], device=choose_device())
     return torch.nn.functional.cross_entropy(logits, labels)

@@ -14,14 +14,14 @@ from ...data import Example
 from ...paths import cache_dir
 from ...progress import Progress
 from ...storage import replacing
+from ..backends.devices import choose_device
 from ..card import Card
-from ..tokens import DEVICE
 from .splits import digest
 
 # Without hardware for it, bfloat16 is far slower than float32.
 HALF_PRECISION = (
     torch.cuda.is_bf16_supported(including_emulation=False)
-    if DEVICE.type == "cuda"
+    if choose_device().type == "cuda"
     else bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 )
 _WARM_UP = 0.05

@@ -12,13 +12,13 @@ from tokenizers.models import WordLevel
 
 from ...data import Example, eraser_form
 from ...progress import Progress
+from ..backends.devices import batches_by_length, choose_device
+from ..backends.fast_linear import use_fast_linear_layers
 from ..card import Calibration, Card
-from ..fast_linear import use_fast_linear_layers
-from ..hub import locate
+from ..networks.rationale import ABSENT, ABSENT_ID, UNKNOWN
 from ..pretrained import load_pretrained
-from ..rationale import ABSENT, ABSENT_ID, UNKNOWN, RationaleClassifier
+from ..rationale import RationaleClassifier
 from ..settings import KEPT_RANGE, RationaleSettings
-from ..tokens import DEVICE, batches_by_length
 from .batching import Item, in_order, items, padded, shuffled, text_loss
 from .calibration import mask_shape, validation_merit
 from .loop import Course
@@ -46,12 +46,11 @@ class RationaleCourse(Course):
         tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
         torch.manual_seed(settings.seed)
         card = replace(card, calibration=Calibration(0.5, 0.5))
-        self.model = RationaleClassifier(name, tokenizer, card)
+        self.model = RationaleClassifier(name, tokenizer, card, choose_device())
         self.network = self.model.network
         with torch.no_grad():
             table = self.network.embedding.weight
             if settings.embeddings_from:
-                locate(settings.embeddings_from, progress)
                 progress(0, "Making word vectors")
                 vectors = _word_vectors(settings.embeddings_from, tuple(words), table.shape[1])
                 table[:, : vectors.shape[1]] = vectors
@@ -63,9 +62,9 @@ class RationaleCourse(Course):
         return shuffled(self.items, self.settings.batch_size, rng)
 
     def loss(self, batch: list[Item], epochs_done: float, rng: np.random.Generator) -> torch.Tensor:
-        rows = [segment.row for item in batch for segment in item.reading.segments]
+        rows = [segment.row for item in batch for segment in item.encoding.segments]
         positions, outputs = [], []
-        costs = torch.zeros(3, device=DEVICE)
+        costs = torch.zeros(3, device=choose_device())
         for indices, ids, real in padded(rows, ABSENT_ID):
             logits, mask, leanings = self.network(self.network.embedding(ids), real)
             positions.append(indices)
@@ -109,13 +108,13 @@ def _vocabulary(train: Sequence[Example], size: int) -> list[str]:
 @torch.inference_mode()
 def _word_vectors(name: str, words: tuple[str, ...], size: int) -> torch.Tensor:
     """The main components of what the model ``name`` makes of each word by itself."""
-    network, tokenizer, _ = load_pretrained(name, locate(name), "AutoModel")
-    use_fast_linear_layers(network.to(DEVICE))
+    network, tokenizer, *_ = load_pretrained(name, "AutoModel")
+    use_fast_linear_layers(network.to(choose_device()))
     rows = [
         np.array(ids) for ids in tokenizer(list(words), truncation=True, max_length=16)["input_ids"]
     ]
     vectors = torch.empty(len(words), 2, network.config.hidden_size)
-    for indices, ids in batches_by_length(rows):
+    for indices, ids in batches_by_length(rows, choose_device()):
         states = network(input_ids=ids, output_hidden_states=True).hidden_states
         # The first layer tells words apart; the last holds what the model learned of them.
         vectors[indices] = torch.stack([states[0][:, 1:-1].mean(1), states[-1].mean(1)], 1).cpu()

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +13,14 @@ from ...data import Example, eraser_form
 from ...paths import cache_dir
 from ...progress import Progress
 from ...storage import replacing
+from ..backends.devices import choose_device
 from ..card import Card
+from ..heads import LogitHead
 from ..hub import locate
-from ..huggingface import HuggingFaceClassifier, load_huggingface
+from ..huggingface import load_huggingface
+from ..registry import model_folders
 from ..settings import BertSettings
+from ..task import Task
 from .bert_course import BertCourse, Lessons
 from .loop import HALF_PRECISION, checkpoint_path, fit
 from .phrases import negated_frames, phrases
@@ -33,12 +38,13 @@ def lessons(
     settings = BertSettings(**card.settings)
     if (name := settings.teacher) is None:
         return None
-    teacher = _ready(load_huggingface(name, locate(name, progress)))
+    location = locate(model_folders().get(name, name))
+    teacher = _ready(load_huggingface(name, location, Task(), choose_device(), progress))
     counts = Counter(eraser_form(word) for example in train for word in example.words)
     common = [word for word, _ in counts.most_common(_COMMON_WORDS) if word.isalpha()]
     strength = np.ptp(_answers(teacher.revision, lambda: teacher, common, progress), axis=1)
     polar = [common[index] for index in np.argsort(-strength, kind="stable")[:_POLAR_WORDS]]
-    vocabulary = filter(str.isascii, teacher.tokenizer.get_vocab())
+    vocabulary = filter(str.isascii, teacher.encoder.tokenizer.tokenizer.get_vocab())
     texts = phrases(train, vocabulary, seed=0) + negated_frames(polar, seed=0)
     if not settings.by_sentence:
         texts += [" ".join(map(eraser_form, example.words)) for example in train]
@@ -52,10 +58,11 @@ def lessons(
         checkpoint = checkpoint_path(tuning, [*train, *validation])
 
         @cache
-        def tuned() -> HuggingFaceClassifier:
+        def tuned() -> Any:
             course = BertCourse(name, tuning, train, validation, progress)
             fit(course, checkpoint, lambda share, doing: progress(share, f"Teacher: {doing}"))
-            return _ready(course.model.ungated())
+            course.model.head = LogitHead(list(course.network.config.id2label.values()))
+            return _ready(course.model)
 
         outputs = _answers(checkpoint.stem, tuned, texts, progress)
         checkpoint.unlink(missing_ok=True)
@@ -81,14 +88,14 @@ def _tuning(base: str, student: BertSettings) -> BertSettings:
     )
 
 
-def _ready(teacher: HuggingFaceClassifier) -> HuggingFaceClassifier:
+def _ready(teacher: Any) -> Any:
     if HALF_PRECISION:
-        teacher.network.bfloat16()
+        teacher.backend.network.bfloat16()
     return teacher
 
 
 def _answers(
-    name: str, teacher: Callable[[], HuggingFaceClassifier], texts: list[str], progress: Progress
+    name: str, teacher: Callable[[], Any], texts: list[str], progress: Progress
 ) -> np.ndarray:
     parts = []
     for start in range(0, len(texts), _CHUNK):
@@ -99,6 +106,9 @@ def _answers(
             model = teacher()
             progress(start / len(texts), "Asking the teacher")
             with replacing(path) as draft, draft.open("wb") as file:
-                np.save(file, model.score([model.encode(text) for text in chunk]).astype("f4"))
+                np.save(
+                    file,
+                    model.score([model.encoder.phrase_row(text) for text in chunk]).astype("f4"),
+                )
         parts.append(np.load(path))
     return np.concatenate(parts)

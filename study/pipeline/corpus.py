@@ -9,7 +9,7 @@ import numpy as np
 
 from ...data import Example
 from ...errors import WordshapError
-from ...models.rationale import ABSENT, ABSENT_ID, UNKNOWN, UNKNOWN_ID
+from ...models.networks.rationale import ABSENT, ABSENT_ID, UNKNOWN, UNKNOWN_ID
 from ..protocol import Protocol
 
 _VOCABULARY = 5_000  # with rarer words, the networks learn their training reviews by heart

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data.download import Source, download
 from ...errors import WordshapError
-from ...models.rationale import ABSENT_ID
+from ...models.networks.rationale import ABSENT_ID
 from ...paths import cache_dir
 from ...progress import Progress
 from ...storage import replacing

@@ -87,11 +87,12 @@ def _explained(reader: Reader, review: TestReview, extras: bool) -> Iterator[dic
             "variant": variant,
             "id": example.id,
             "correct": correct,
-            "confidence": explanation.probabilities.max(),
+            "confidence": explanation.outputs.max(),
             "kept_share": reader.kept.mean(),
             **{name: score for name, score in scores.items() if not name.startswith(_LEFT_OUT)},
             # Toward the true label, as whatever sets two models side by side must be.
-            "values": explanation.values[: len(reader.ids)] * (1 if correct else -1),
+            "values": explanation.values[: len(reader.ids)]
+            * (1 if explanation.target == example.label else -1),
         }
 
     first = partition()

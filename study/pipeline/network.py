@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...models.rationale import ABSENT_ID, RationaleNetwork
+from ...models.backends.devices import choose_device
+from ...models.networks.rationale import ABSENT_ID, RationaleNetwork
 from ...models.settings import KEPT_RANGE, RationaleSettings
-from ...models.tokens import DEVICE
 from ...models.training.loop import HALF_PRECISION, Course, fit
 from ...models.training.rationale_course import mask_costs
 from ...progress import silent
@@ -82,7 +82,7 @@ class StudyNetwork(RationaleNetwork):
             # As in Vaswani et al. (2017). Unscaled, the positions drown the words.
             gain = math.sqrt(design.settings.embedding_size)
             self.embedding.register_forward_hook(lambda _, __, embedded: gain * embedded)
-        self.to(DEVICE).eval()
+        self.to(choose_device()).eval()
 
     def encode(self, embedded: Tensor, kept: Tensor, real: Tensor | None) -> Tensor:
         votes = self.votes(embedded, kept, real)
@@ -125,7 +125,7 @@ class _Course(Course):
         embedded = network.embedding(rows)
         if self.training:  # one draw serves every row: drawing for each takes a fifth of the time
             embedded = embedded * network.dropout(torch.ones_like(embedded[0]))
-        with torch.autocast(DEVICE.type, torch.bfloat16, self.training and HALF_PRECISION):
+        with torch.autocast(choose_device().type, torch.bfloat16, self.training and HALF_PRECISION):
             kept, leanings = network.generate(embedded, real) if select else (real.float(),) * 2
             logits = network.encode(embedded, kept, real).unflatten(0, (len(ids), -1)).sum(dim=1)
         words = (ids != ABSENT_ID).sum(dim=1, keepdim=True)
@@ -173,4 +173,4 @@ def train(design: Design, corpus: Corpus, hopeless: float = 0.0) -> Trained:
 
 
 def _tensor(numbers: np.ndarray) -> Tensor:
-    return torch.tensor(numbers, dtype=torch.int64, device=DEVICE)
+    return torch.tensor(numbers, dtype=torch.int64, device=choose_device())

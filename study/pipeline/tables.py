@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from scipy.special import expit
 
+from ...models.backends.devices import choose_device
 from ...models.networks.bodies import KERNEL
-from ...models.rationale import PHRASE
-from ...models.tokens import DEVICE
+from ...models.networks.rationale import PHRASE
 from .network import StudyNetwork
 
 _SPAN = 2 * (KERNEL - 1) + PHRASE  # words that bear on one vote: generator, phrase, encoder
@@ -24,7 +24,7 @@ class CnnTables:
         # Each pattern of five, repeated along the text, shows each position every window once.
         patterns = (np.arange(2**KERNEL)[:, None] >> positions % KERNEL) & 1
         self._starts = positions * 2**KERNEL
-        embedded = network.embedding(torch.tensor(patterns * ids, device=DEVICE))
+        embedded = network.embedding(torch.tensor(patterns * ids, device=choose_device()))
         votes = network.votes(embedded, torch.ones_like(embedded[..., 0]), None)
         self._leanings, self._margins = np.empty((2, len(ids) * 2**KERNEL), dtype=np.float32)
         cells = self._cells(patterns.astype(bool))

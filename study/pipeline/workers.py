@@ -13,7 +13,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from ...errors import WordshapError
-from ...models.tokens import DEVICE
+from ...models.backends.devices import choose_device
 
 _SHARING_A_GPU = 8
 
@@ -28,7 +28,9 @@ class Workers(NamedTuple):
 def local_workers(count: int | None) -> Iterator[Workers]:
     from joblib import cpu_count  # unlike os.cpu_count, it honours a container's limit
 
-    count = count or (min(cpu_count(), _SHARING_A_GPU) if DEVICE.type == "cuda" else cpu_count())
+    count = count or (
+        min(cpu_count(), _SHARING_A_GPU) if choose_device().type == "cuda" else cpu_count()
+    )
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
     try:

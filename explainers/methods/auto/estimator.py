@@ -8,8 +8,8 @@ import numpy as np
 
 from ....errors import WordshapError
 from ....options import Options, most_budget
-from ...game import Game, SegmentGame
-from ...readout import Readout
+from ...game import Game
+from ...segment_games import SegmentGame
 from ...threads import one_blas_thread
 from ..estimate import Estimate, Interaction, Preview
 from .owen import Contexts
@@ -30,16 +30,16 @@ _INTERACTIONS, _MOST_INTERACTING = 5, 128
 Plan = list[tuple[Sample, np.ndarray]]
 
 
-def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Estimate:
-    if (options.budget or 0) > (most := most_budget(game.reading.words_read)):
+def auto(game: Game, options: Options, preview: Preview) -> Estimate:
+    if (options.budget or 0) > (most := most_budget(game.words_read)):
         raise WordshapError(f"On a text of this length the budget can be {most:,} at most.")
     ends = game.ends()
-    cost = game.model.cost * game.removal.draws
+    cost = game.cost
     samples = [
         Sample(part, _guide(game, part, top), options.seed, cost)
         for part, top in zip(game.segments, ends[:, 1].argmax(axis=1).tolist(), strict=True)
     ]
-    contexts = Contexts(ends, readout, options.seed)
+    contexts = Contexts(ends, game.readout, options.seed)
     game.expected = options.budget or math.inf
     with one_blas_thread():
         while plan := _plan(game, samples, options):
@@ -54,9 +54,7 @@ def auto(game: Game, readout: Readout, options: Options, preview: Preview) -> Es
 
 def _guide(game: Game, part: SegmentGame, top: int) -> Guide:
     """What the model would say of its top class if the segment were a text by itself."""
-    scale = "probability" if len(game.segments) == 1 else "log-odds"
-    readout = Readout(top, scale, game.model.multi_label)
-    weight = game.model.calibration.factor(len(part.segment.words))
+    readout, weight = game.own_readout(part, top)
     return lambda logits: readout(weight * logits)
 
 
@@ -77,7 +75,7 @@ def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Pl
     for sample in samples:
         allowed = tolerance**2 * sample.squared_size
         if not alone:
-            floor = sample.part.size * _NEGLIGIBLE**2 if game.reading.adds else 0
+            floor = sample.part.size * _NEGLIGIBLE**2 if game.adds_segments else 0
             allowed = _SEGMENT_SLACK**2 * (allowed + tolerance**2 * floor)
         room = _most_pairs(game, sample, tolerance) - sample.pairs
         # A flat first sample proves little: the words that matter may not have met yet.
@@ -87,8 +85,8 @@ def _to_tolerance(game: Game, samples: Sequence[Sample], tolerance: float) -> Pl
             plan.append((sample, new := sample.next_pairs(room, enumerate_all=short)))
             _spare_memory(sample, len(game.segments))
             to_come = min(_pairs_to_come(sample, len(new), allowed), room)
-            words_to_come += 2 * to_come * len(sample.part.segment.words)
-    game.expected = game.evaluations + words_to_come / game.reading.words_read
+            words_to_come += 2 * to_come * sample.part.words
+    game.expected = game.evaluations + words_to_come / game.words_read
     return plan
 
 
@@ -102,16 +100,16 @@ def _pairs_to_come(sample: Sample, planned: int, allowed: float) -> float:
 
 
 def _most_pairs(game: Game, sample: Sample, tolerance: float) -> int:
-    cost = 2 * max(game.model.cost, 1) * game.removal.draws * len(sample.part.segment.words)
+    cost = 2 * max(game.cost, 1) * sample.part.words
     usual = min(max(_MULTIPLICATIONS / cost, _LEAST_PAIRS), _MOST_PAIRS)
     pairs = usual * max(Options.tolerance / tolerance, 1) ** 2
-    return int(min(pairs, most_budget(game.reading.words_read) / 2))
+    return int(min(pairs, most_budget(game.words_read) / 2))
 
 
 def _within_budget(game: Game, samples: Sequence[Sample], budget: int) -> Plan:
     """Spend on the segments where a word's worth of evaluation removes the most error."""
-    words = [len(sample.part.segment.words) for sample in samples]
-    left = round((budget - game.evaluations) * game.reading.words_read) // 2  # pairs x words
+    words = [sample.part.words for sample in samples]
+    left = round((budget - game.evaluations) * game.words_read) // 2  # pairs x words
     if not samples[0].pairs:
         everything = sum(s.all_pairs * n for s, n in zip(samples, words, strict=True)) <= left
         return [(s, s.next_pairs(left if everything else budget // 2, everything)) for s in samples]
@@ -150,6 +148,7 @@ def _estimate(samples: Sequence[Sample], contexts: Contexts, interactions: bool)
         np.sqrt(np.concatenate(variances)),
         "owen" if contexts.matter and len(samples) < sum(map(len, values)) else "shapley",
         tuple(sorted(found, key=lambda pair: -abs(pair.value))[:_INTERACTIONS]),
+        exact=all(sample.is_exact for sample in samples) and not np.concatenate(variances).any(),
     )
 
 

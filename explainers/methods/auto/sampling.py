@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...game import SegmentGame
+from ...segment_games import SegmentGame
 from . import exact
 from .surrogate import Posterior, Prior
 
@@ -28,7 +28,7 @@ class Sample:
 
     def __init__(self, part: SegmentGame, guide: Guide, seed: int, cost: float) -> None:
         self.part, self.guide = part, guide
-        self._seed = [seed, zlib.crc32(part.segment.identity())]
+        self._seed = [seed, zlib.crc32(part.inputs.identity)]
         self._choice, self._fitting_steps = next(care for least, care in _CARE if cost >= least)
         self.all_pairs = 2 ** (part.size - 1)
         # The surrogate's cost is cubic in its pairs. Later pairs correct it by plain sampling.

@@ -1,0 +1,111 @@
+"""Puts a method's estimate together with all else that an Explanation says."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..models import Model
+from .explanation import Explanation
+from .game import Game
+from .methods.estimate import Estimate, Interaction
+
+DELETED_NOTE = "The model has no mask token, so absent words were deleted."
+ROUGH = 0.3
+"""Values whose relative error is above this are called rough."""
+_ROUNDING = 1e-6  # a function's answers may differ by this much, relative to their size
+
+
+class Assembler:
+    """It gathers what does not depend on the method once, for the previews and the result."""
+
+    def __init__(self, game: Game, model: Model, revision: str | None) -> None:
+        self.game, self.model, self.revision = game, model, revision
+        self.nothing, self.everything = game.ends().sum(axis=0)
+        self.kept_words = model.rationale(game.document)
+        size = np.abs(game.readout(np.array([self.nothing, self.everything]))).max()
+        noise = game.noise()
+        self.noise = noise if noise > _ROUNDING * size else 0.0
+        self.notes = self._notes()
+
+    def explanation(self, estimate: Estimate) -> Explanation:
+        game, head = self.game, self.model.head
+        document, players, options = game.document, game.players, game.options
+        units, first_words = players.units, [first for first, _ in players.units]
+        starts = np.searchsorted(first_words, [first for first, _ in document.sentences])
+        parts = tuple(document.parts[first] for first in first_words)
+        errors = estimate.errors
+        if self.noise and estimate.exact:
+            errors = np.full(game.size, self.noise * _noise_gain(game.size))
+        shift = players.playing.start
+        explanation = Explanation(
+            text=document.text,
+            pair_start=document.pair_start,
+            words=tuple(document.passage(*unit) for unit in units),
+            spans=tuple((document.spans[a][0], document.spans[b - 1][1]) for a, b in units),
+            sentences=tuple(pairwise([*starts.tolist(), len(units)])),
+            parts=parts,
+            values=players.spread(estimate.values),
+            errors=None if errors is None else players.spread(errors),
+            exact=estimate.exact and not self.noise,
+            unread=tuple(
+                index >= players.playing.stop and part != options.fixed
+                for index, part in enumerate(parts)
+            ),
+            kept=self.kept_words and tuple(any(self.kept_words[a:b]) for a, b in units),
+            base_value=float(game.readout(self.nothing)),
+            output=float(game.readout(self.everything)),
+            target=head.labels[game.readout.target],
+            predicted=head.predicted(self.everything),
+            labels=head.labels,
+            classes=head.classes,
+            probabilities=head.outputs(self.everything) if head.has_probabilities else None,
+            scores=self.everything if "score" in head.scales else None,
+            model=self.model.name,
+            revision=self.revision,
+            method=options.method_name,
+            kind=estimate.kind,
+            removal=game.removal.name,
+            scale=game.readout.scale,
+            unit=options.unit,
+            seed=int(options.seed),
+            evaluations=math.ceil(game.evaluations),
+            interactions=tuple(
+                Interaction(first + shift, second + shift, value)
+                for first, second, value in estimate.interactions
+            ),
+            notes=(),
+            settings=options.keywords(),
+        )
+        # The backend may have found more to say while the method ran.
+        notes = list(dict.fromkeys(self.notes + self.model.backend.notes()))
+        if (error := explanation.relative_error or 0) > ROUGH:
+            notes.append(
+                f"The values are rough, about {error:.0%} off. Refine them, or use larger units."
+            )
+        return replace(explanation, notes=tuple(notes))
+
+    def _notes(self) -> list[str]:
+        game = self.game
+        notes = self.model.notes(game.document)
+        total, read = len(game.document.spans), game.encoding.words_read
+        if read < total:
+            notes.append(
+                f"The model reads the first {read:,} words: {total - read:,} were not read."
+            )
+        if game.removal.name != game.options.removal:
+            notes.append(DELETED_NOTE)
+        if self.kept_words is not None and not any(self.kept_words) and not self.everything.any():
+            notes.append("The model's generator kept no word of this text, so it gives even odds.")
+        if self.noise:
+            notes.append(
+                f"The model's answer to one text varies by about {self.noise:.2g} between calls."
+            )
+        return notes
+
+
+def _noise_gain(players: int) -> float:
+    """The standard error of an enumerated Shapley value, if each worth has a noise of one."""
+    squared_weights = (1 / (players**2 * math.comb(players - 1, size)) for size in range(players))
+    return math.sqrt(2 * sum(squared_weights))

@@ -1,0 +1,1 @@
+"""Backends: inputs go in, and raw outputs come out. They see to devices, batches and gradients."""

@@ -1,0 +1,27 @@
+"""What every backend does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+
+class Backend(ABC):
+    cost = 0
+    """Multiplications per token, roughly. It bounds the default budget of large models."""
+    is_deterministic = True
+    """Whether the same input is known to give the same output every time."""
+    has_gradients = False
+
+    @abstractmethod
+    def run(self, inputs: Sequence[Any]) -> np.ndarray:
+        """The raw outputs, with one row per input."""
+
+    def digest(self) -> str | None:
+        """Changes whenever anything that decides the outputs does. None if that is unknown."""
+        return None
+
+    def notes(self) -> list[str]:
+        """What a reader should know about the outputs so far."""
+        return []

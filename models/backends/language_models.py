@@ -1,0 +1,101 @@
+"""Backends that give the log-probability with which a language model would say each label."""
+
+import copy
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+
+from ...errors import WordshapError
+from .sequence_classifier import TransformersBackend
+
+
+class LabelWordsBackend(TransformersBackend):
+    def __init__(self, network: Any, label_tokens: Sequence[Sequence[int]]) -> None:
+        super().__init__(network)
+        self.label_tokens = [tuple(tokens) for tokens in label_tokens]
+
+    def _settings(self) -> object:
+        return super()._settings(), self.label_tokens
+
+    def _label_scores(
+        self, logits_along: Callable[[tuple[int, ...]], torch.Tensor]
+    ) -> torch.Tensor:
+        """``logits_along(stem)`` gives the next token's logits before and after each of its tokens.
+
+        Labels that differ only in their last token share one pass, as all one-token labels do.
+        """
+        stems = {tokens[:-1] for tokens in self.label_tokens}
+        along = {stem: logits_along(stem).float().log_softmax(dim=-1) for stem in stems}
+        scores = [
+            along[tokens[:-1]][:, range(len(tokens)), tokens].sum(dim=1)
+            for tokens in self.label_tokens
+        ]
+        return torch.stack(scores, dim=1)
+
+
+class Seq2SeqBackend(LabelWordsBackend):
+    def forward(self, batch: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:
+        encoded = self.network.get_encoder()(input_ids=batch)
+        start = self.network.generation_config.decoder_start_token_id
+
+        def logits_along(stem: tuple[int, ...]) -> torch.Tensor:
+            said = batch.new_tensor([start, *stem]).expand(len(batch), -1)
+            output = self.network(encoder_outputs=encoded, decoder_input_ids=said, use_cache=False)
+            return torch.as_tensor(output.logits)
+
+        return self._label_scores(logits_along)
+
+
+class CausalBackend(LabelWordsBackend):
+    def __init__(
+        self, network: Any, label_tokens: Sequence[Sequence[int]], opening: Sequence[int]
+    ) -> None:
+        """``opening`` is the prompt's fixed start. Its keys and values are computed once."""
+        super().__init__(network, label_tokens)
+        parameters = inspect.signature(network.forward).parameters
+        if "past_key_values" not in parameters:
+            raise WordshapError(
+                f"{type(network).__name__} keeps no key-value cache, which a prompted model needs."
+                " Wrap it in a function from texts to probabilities."
+            )
+        self._last_logits_only = {"logits_to_keep": 1} if "logits_to_keep" in parameters else {}
+        self._opening = torch.tensor([opening], dtype=torch.long)
+        self._opening_cache: tuple[str, Any] | None = None
+
+    def digest(self) -> str:
+        """Also drops the opening's keys and values, if they came from other weights."""
+        digest = super().digest()
+        if self._opening_cache and self._opening_cache[0] != digest:
+            self._opening_cache = None
+        return digest
+
+    def forward(self, batch: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:
+        size, cache = self._opening.shape[1], None
+        if 0 < size < batch.shape[1] and (batch[:, :size].cpu() == self._opening).all():
+            batch, cache = batch[:, size:], self._after_opening(len(batch))
+        prompt = self._read(batch, cache, **self._last_logits_only)
+
+        def logits_along(stem: tuple[int, ...]) -> torch.Tensor:
+            first: torch.Tensor = prompt.logits[:, -1:]
+            if not stem:
+                return first
+            said = batch.new_tensor(stem).expand(len(batch), -1)
+            later = self._read(said, copy.deepcopy(prompt.past_key_values)).logits
+            return torch.cat([first, later], dim=1)
+
+        return self._label_scores(logits_along)
+
+    def _read(self, ids: torch.Tensor, cache: Any, **more: Any) -> Any:
+        return self.network(input_ids=ids, past_key_values=cache, use_cache=True, **more)
+
+    def _after_opening(self, rows: int) -> Any:
+        """A copy of the opening's keys and values for each of a batch's rows."""
+        known = self._opening_cache
+        if known is None:
+            output = self._read(self._opening.to(self.device), None, **self._last_logits_only)
+            known = self._opening_cache = (super().digest(), output.past_key_values)
+        cache = copy.deepcopy(known[1])
+        cache.reorder_cache(torch.zeros(rows, dtype=torch.long, device=self.device))
+        return cache
