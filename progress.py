@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
+from .terminal_text import printable
+
 T = TypeVar("T")
 _LOG_SECONDS = 15
 Progress = Callable[[float, str], None]
@@ -56,9 +58,9 @@ def terminal_progress() -> Iterator[Progress]:
     task, pace = bar.add_task("Loading", total=1), Pace(_LOG_SECONDS, _LOG_SECONDS)
 
     def report(share: float, doing: str) -> None:
-        bar.update(task, completed=share, description=doing)
+        bar.update(task, completed=share, description=printable(doing))
         if not console.is_terminal and pace.is_due():
-            print(f"{doing}: {share:.0%}", file=sys.stderr, flush=True)
+            print(f"{printable(doing)}: {share:.0%}", file=sys.stderr, flush=True)
             pace.shown()
 
     with bar if console.is_terminal else nullcontext():

@@ -1,6 +1,5 @@
 """Explanations and tables for a terminal. Users' text is never read as markup or as controls."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..explainers import Explanation
+from ..terminal_text import printable
 from . import style, wording
 
 _LISTED = 10
@@ -17,10 +17,7 @@ _LISTED = 10
 def _text(value: object, looks: str = "") -> Text:
     if isinstance(value, float):
         value = "" if np.isnan(value) else f"{value:.3f}"
-    shown = re.sub(
-        r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "", "" if value is None else str(value)
-    )
-    return Text(shown, looks)
+    return Text("" if value is None else printable(value), looks)
 
 
 def say(sentence: str, looks: str = "") -> None:

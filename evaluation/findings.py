@@ -12,7 +12,7 @@ from ..data import Example
 from ..explainers import Explanation
 from ..explainers.assembly import DELETED_NOTE
 from .plausibility import average_precision, chance_average_precision
-from .scoring import word_scores
+from .scoring import scored_words, word_scores
 from .what_if import top_words
 
 _SHOWN_WORDS = 3
@@ -31,6 +31,8 @@ class Finding:
     base_value: float
     relative_error: float | None
     notes: tuple[str, ...]
+    scored_words: slice
+    """The words whose values are compared with the rationale."""
 
     @classmethod
     def of(cls, example: Example, e: Explanation) -> "Finding":
@@ -39,17 +41,26 @@ class Finding:
             target, values = str(e.predicted), -values
             base_value = 1 - base_value if e.scale == "probability" else -base_value
         return cls(
-            example, target, e.predicted, values, e.outputs, base_value, e.relative_error, e.notes
+            example,
+            target,
+            e.predicted,
+            values,
+            e.outputs,
+            base_value,
+            e.relative_error,
+            e.notes,
+            scored_words(e, example),
         )
 
     def described(self) -> dict[str, Any]:
         """Its strongest words, its agreement with any rationale, and its caveats."""
         example, values = self.example, self.values
         strongest = sorted(top_words(values, _SHOWN_WORDS), key=lambda place: -values[place])
-        rationale = np.array(example.rationale or (), dtype=bool)[: len(values)]
+        rationale = np.array(example.rationale or (), dtype=bool)[self.scored_words]
+        scores = values[self.scored_words]
         precision = chance = np.nan
-        if rationale.any() and not rationale.all() and np.ptp(values):  # else there is no ranking
-            precision = average_precision(values, rationale)
+        if rationale.any() and not rationale.all() and np.ptp(scores):  # else there is no ranking
+            precision = average_precision(scores, rationale)
             chance = chance_average_precision(rationale)
         return {
             "strongest_words": " · ".join(example.words[place] for place in strongest),

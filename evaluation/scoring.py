@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data import Document, Example, match_label
+from ..data import Document, Example, as_examples, match_label
 from ..errors import WordshapError
 from ..explainers import Explanation, explain
 from ..models import Model, load_model
@@ -22,22 +22,39 @@ def word_scores(explanation: Explanation, example: Document) -> np.ndarray:
     return (explanation.values / np.bincount(units))[units[units < explanation.words_read]]
 
 
+def scored_words(explanation: Explanation, example: Example) -> slice:
+    """The words whose values are compared with the rationale.
+
+    They are those that the model read, without an ERASER query or a part that was held fixed.
+    """
+    first, stop = example.annotated_words.start, example.annotated_words.stop
+    second_part = example.parts.count(0)
+    if explanation.fixed == 0:
+        first = max(first, second_part)
+    elif explanation.fixed == 1:
+        stop = min(stop, second_part)
+    return slice(first, min(stop, len(word_scores(explanation, example))))
+
+
 def rationale_scores(
     explanation: Explanation, example: Example, mask: Sequence[bool] | None = None
 ) -> dict[str, float]:
-    """Agreement with the rationale among the words read; empty if none of it lies there.
+    """Agreement with the rationale among ``scored_words``; empty if none of it lies there.
 
-    ``explanation`` is of the model's own prediction. ``mask`` is its generator's, if it has one.
+    Words are ranked toward the explanation's target. ``mask`` is the generator's, if there is one.
     """
-    scores = word_scores(explanation, example)
-    rationale = np.array(example.rationale or (), dtype=bool)[: len(scores)]
+    words = scored_words(explanation, example)
+    scores = word_scores(explanation, example)[words]
+    rationale = np.array(example.rationale or (), dtype=bool)[words]
     if not rationale.any():
         return {}
-    starts = [first for first, _ in example.sentences if first < len(scores)]
+    starts = [
+        first - words.start for first, _ in example.sentences if words.start <= first < words.stop
+    ]
     by_sentence = np.repeat(np.add.reduceat(scores, starts), np.diff([*starts, len(scores)]))
     results = agreement(scores, rationale, by_sentence)
     if mask is not None:
-        kept = np.array(mask[: len(scores)], dtype=float)
+        kept = np.array(mask[words], dtype=float)
         results["mask_f1"], results["mask_f1_chance"] = (
             f1(selected, rationale) for selected in (kept, at_random(kept))
         )
@@ -122,7 +139,10 @@ def scored_explanation(example: Example, model: Model, **options: Any) -> Explan
     """The explanation that is compared with an example's rationale.
 
     It is of the predicted class. At even odds there is none, so it is of the example's label.
+    An ERASER query is held fixed, since no rationale marks it.
     """
+    if options.get("fixed") is None and example.annotated_words.start:
+        options["fixed"] = 0
     explanation = explain(example, model, **options)
     label = known_label(model, example.label)
     if explanation.predicted is None and label not in (None, explanation.target):
@@ -148,13 +168,11 @@ def evaluate(
     """
     if options.get("target") is not None:
         raise WordshapError("Rationale scores always explain the predicted class: give no target.")
-    if not examples:
-        raise WordshapError("There are no examples to evaluate.")
-    model = load_model(model, progress)
+    examples, model = as_examples(examples, skip_empty=True), load_model(model, progress)
     rows = []
     for example in tracked(examples, progress, "Explaining"):
         row: dict[str, Any] = {}
-        if example.rationale:
+        if example.has_rationale:
             e = scored_explanation(example, model, **options)
             row |= rationale_scores(e, example, model.rationale(example))
             row |= {"relative_error": e.relative_error, "notes": " ".join(e.notes) or None}

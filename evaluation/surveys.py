@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data import Example, match_label
+from ..data import as_examples, match_label
 from ..errors import WordshapError
 from ..explainers import explain
 from ..models import DEFAULT_MODEL, load_model
@@ -38,17 +38,19 @@ class Survey:
 
     def __init__(self, examples: Any, model: Any, cache: bool = True, **options: Any) -> None:
         """``survey`` describes the parameters. Nothing is explained until ``run`` is called."""
-        if not examples or not all(isinstance(each, Example) for each in examples):
-            raise WordshapError("A survey needs examples, as load_dataset gives them.")
         if options.get("target") is not None:
             raise WordshapError("A survey explains each text's predicted class: give no target.")
-        self.examples, self.model, self.cache = examples, load_model(model), cache
+        self.examples, self.model, self.cache = (
+            as_examples(examples, skip_empty=True),
+            load_model(model),
+            cache,
+        )
         self.revision = self.model.revision
         options["scale"] = options.get("scale") or self.model.scales[0]
         self._options = Options(**options)
         self.settings = self._options.keywords()
         # In random order, so that a survey which was stopped is a fair sample.
-        self._order = np.random.default_rng(0).permutation(len(examples)).tolist()
+        self._order = np.random.default_rng(0).permutation(len(self.examples)).tolist()
         self._found: dict[int, Finding] = {}
         self._tables: dict[tuple[str, int], pd.DataFrame] = {}
         self._failures: list[str] = []

@@ -1,13 +1,13 @@
 """A model: an encoder, a backend and a head."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xxhash
 
-from ..data import Document, as_document, match_label
+from ..data import Document, as_document, as_examples, match_label
 from ..errors import WordshapError
 from ..progress import Progress, silent, tracked
 from .backends.base import Backend
@@ -83,12 +83,12 @@ class Model:
 
     def predict_scores(self, texts: Any, progress: Progress = silent) -> np.ndarray:
         """As ``predict``, but the head's scores: logits, where the model has probabilities."""
-        texts = [texts] if isinstance(texts, str | Document) else list(texts)
+        documents = _documents(texts)
         scores, waiting, words = [np.empty((0, len(self.labels)))], [], 0
-        for done, text in enumerate(tracked(texts, progress, "Classifying"), start=1):
-            waiting.append(self.encode(as_document(text)))
+        for done, text in enumerate(tracked(documents, progress, "Classifying"), start=1):
+            waiting.append(self.encode(text))
             words += waiting[-1].words_read
-            if words >= self.step_words or done == len(texts):
+            if words >= self.step_words or done == len(documents):
                 scores.append(self.text_scores(waiting))
                 waiting, words = [], 0
         return np.concatenate(scores)
@@ -157,3 +157,13 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}: {', '.join(self.labels)}>"
+
+
+def _documents(texts: Any) -> Sequence[Document]:
+    if isinstance(texts, str | Document):
+        return [as_document(texts)]
+    if isinstance(texts, Iterator | tuple):
+        texts = list(texts)
+    if isinstance(texts, list) and all(isinstance(each, str | Document) for each in texts):
+        return [as_document(each) for each in texts]
+    return as_examples(texts)

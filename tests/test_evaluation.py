@@ -84,7 +84,9 @@ def test_summaries_and_subsets():
         }
     )
     summary = summarize(table)
-    assert summary.loc["top_1"].dropna().tolist() == pytest.approx([0.5, 0, 1, 0.3, 3])  # not past 1
+    assert summary.loc["top_1"].dropna().tolist() == pytest.approx(
+        [0.5, 0, 1, 0.3, 3]
+    )  # not past 1
     interval = stats.ttest_1samp([0.5, 0.55, 0.6], 0).confidence_interval()
     assert summary.loc["top_5", ["low", "high"]].tolist() == pytest.approx(list(interval))
     assert summary.loc["accuracy"].dropna().tolist() == pytest.approx(

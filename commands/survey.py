@@ -1,0 +1,46 @@
+"""``wordshap survey``"""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from ..options import check_format
+from ..progress import terminal_progress
+from .shared import (
+    add_command,
+    add_dataset_flags,
+    add_explanation_flags,
+    add_export_flag,
+    chosen_examples,
+    chosen_model,
+    explanation_options,
+    export,
+    protect_input,
+    warn_about,
+)
+
+
+def add_parser(top: Any) -> None:
+    parser = add_command(top, "survey", run, "see what a model relies on in a dataset")
+    add_dataset_flags(parser)
+    add_explanation_flags(parser)
+    add_export_flag(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from ..charts.terminal_reports import show_survey
+    from ..evaluation import survey
+
+    for path in arguments.out:
+        check_format(path)
+    protect_input(arguments.data, arguments.out)
+    examples = chosen_examples(arguments)
+    with terminal_progress() as progress:
+        model = chosen_model(arguments, progress)
+        warn_about(model, examples)
+        result = survey(examples, model, progress, **explanation_options(arguments))
+    export(result, arguments.out)
+    if arguments.json:
+        print(json.dumps(result.to_dict()))
+    else:
+        show_survey(result)
