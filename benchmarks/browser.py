@@ -11,12 +11,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Locator, Page, expect
 
 APP = [sys.executable, "-m", "wordshap.cli", "app", "--port"]
 VISITED = "127.0.0.2"
 """A loopback address on which the app treats everyone as a visitor from elsewhere."""
-PATIENCE_MS = 300_000
+PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
 # This waits inside the page: Playwright's polling would take a core from the work under way.
@@ -73,7 +73,7 @@ def settle(page: Page) -> None:
 
 def visit(page: Page, url: str) -> None:
     page.goto(url)
-    expect(page.locator(".js-plotly-plot").first).to_be_visible()
+    expect(page.locator(".ws-chart, .js-plotly-plot").first).to_be_visible()
     settle(page)
 
 
@@ -113,5 +113,16 @@ def heights(page: Page, name: str, chart: int = 0) -> list[float]:
     return [y for trace in traces(page, name, chart) for y in trace["y"]]
 
 
+def bars(page: Page, chart: int = 0) -> Locator:
+    """The cells of a chart of word bars."""
+    return page.locator(".ws-bars").nth(chart).locator(".ws-cell")
+
+
+def values(page: Page, chart: int = 0, panel: int = 0) -> list[float]:
+    """The values that a chart of word bars shows."""
+    plots = bars(page, chart).locator(f".ws-plot:nth-child({panel + 1})")
+    return list(plots.evaluate_all("plots => plots.map(plot => Number(plot.dataset.value))"))
+
+
 def labels(page: Page, chart: int = 0) -> list[str]:
-    return page.locator(".js-plotly-plot").nth(chart).locator(".bartext").all_text_contents()
+    return bars(page, chart).locator(".ws-label").all_text_contents()

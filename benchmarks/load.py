@@ -14,7 +14,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from ..data import read_sample
 from ..explainers import explain
-from .browser import APP, VISITED, heights, serving, settle, type_text, visit
+from .browser import APP, VISITED, serving, settle, type_text, values, visit
 from .cases import sentences
 
 _VISITORS, _ROUNDS = 10, 2
@@ -69,7 +69,7 @@ def main() -> None:
             assert not number or busy.get_by_role("progressbar").count(), "the long job ended early"
             for page, text in zip(pages, own, strict=True):
                 settle(page)
-                np.testing.assert_allclose(heights(page, "probability"), alone[text], atol=1e-5)
+                np.testing.assert_allclose(values(page), alone[text], atol=1e-5)
                 expect(page.get_by_test_id("stAlert")).to_have_count(0)
             print(f"{situation}: median wait {median(waits):.1f} s, longest {max(waits):.1f} s")
         print(f"All values are those of each text alone. Peak: {_peak_megabytes(server.pid)} MB")

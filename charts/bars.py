@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from typing import Any
 
@@ -11,35 +10,11 @@ import plotly.graph_objects as go
 
 from ..explainers import Interaction
 from . import style
+from .panels import Panel, value_range
 from .strips import Strip, named_axis, stacked, value_axis
 
 _ROW_CHARACTERS, _LEAST_ROW_CHARACTERS, _LABEL_CHARACTERS = 92, 26, 30
 _WORDS_PX, _MARK_PX, _LINK_PX, _GAP_PX = 30, 16, 15, 16
-
-
-@dataclass(frozen=True)
-class Panel:
-    """One set of bars over the words."""
-
-    name: str
-    values: np.ndarray
-    errors: np.ndarray | None = None
-
-    def __getitem__(self, words: slice) -> "Panel":
-        errors = None if self.errors is None else self.errors[words]
-        return Panel(self.name, self.values[words], errors)
-
-    @property
-    def margins(self) -> np.ndarray:
-        """Half the width of each value's 95% interval."""
-        return np.zeros(len(self.values)) if self.errors is None else style.Z95 * self.errors
-
-
-def value_range(panels: Sequence[Panel]) -> tuple[float, float]:
-    low = min(float(np.min(panel.values - panel.margins, initial=0)) for panel in panels)
-    high = max(float(np.max(panel.values + panel.margins, initial=0)) for panel in panels)
-    room = 0.08 * (high - low) or 0.01
-    return low - room, high + room
 
 
 def word_bars(
@@ -90,7 +65,7 @@ def word_bars(
                 strips.append(Strip(_LINK_PX, named_axis(), [_link(ends, link.value)]))
         strips.append(Strip(_GAP_PX, {}, []))
     x_axis = {"range": [0, span], "visible": False}
-    return stacked(strips[:-1], x_axis, title, subtitle, r=76 if links else 12)
+    return stacked(strips[:-1], x_axis, title, subtitle, r=96 if links else 12)
 
 
 def _width(word: str) -> float:
@@ -187,7 +162,7 @@ def _link(ends: np.ndarray, value: float) -> dict[str, Any]:
         "x": [left, left, right, right, right],
         "y": [0.9, 0.4, 0.4, 0.9, 0.5],
         "mode": "lines+text",
-        "text": ["", "", "", "", f"  together {style.number(value)}"],
+        "text": ["", "", "", "", f"  interaction {style.number(value)}"],
         "textposition": "middle right",
         "textfont": {"size": 11},
         "cliponaxis": False,

@@ -1,9 +1,7 @@
 """A long text at a glance: one bar a passage."""
 
-import math
 import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,31 +9,12 @@ import plotly.graph_objects as go
 from ..data import Span
 from ..explainers import Explanation
 from . import style
-from .bars import Panel, value_range
+from .panels import Panel, passage_sums, passages, value_range
 from .strips import Strip, named_axis, stacked, value_axis
-
-PASSAGE_WORDS = 64
-
-
-def passages(explanation: Explanation) -> list[Span]:
-    """The sentences, with long ones cut into equal parts that a chart can show."""
-    return [
-        part
-        for first, stop in explanation.sentences
-        for part in pairwise(
-            np.linspace(
-                first, stop, math.ceil((stop - first) / PASSAGE_WORDS) + 1, dtype=int
-            ).tolist()
-        )
-    ]
 
 
 def passage_text(explanation: Explanation, passage: Span) -> str:
     return explanation.text[explanation.spans[passage[0]][0] : explanation.spans[passage[1] - 1][1]]
-
-
-def passage_sums(values: np.ndarray, parts: Sequence[Span]) -> np.ndarray:
-    return np.add.reduceat(values, [first for first, _ in parts])
 
 
 def overview(

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from . import style
-from .bars import Panel
+from .panels import Panel
 
 _RANKED = 15
 
@@ -27,6 +27,8 @@ def ranked(words: tuple[str, ...], panel: Panel, title: str, subtitle: str) -> g
     )
     labels = [style.literal(words[index], 30) + " " for index in order]
     y_axis = {"tickvals": rows, "ticktext": labels, "autorange": "reversed", "automargin": True}
+    if len(words) > len(rows):
+        subtitle += f"    The strongest {len(rows)} of {len(words):,} are shown."
     layout = style.layout(24 * len(rows) + 20, title, subtitle, margin={"b": 44})
     axes = {"xaxis": {"title": style.literal(panel.name)}, "yaxis": y_axis | {"showgrid": False}}
     return go.Figure(bars, layout | axes)

@@ -14,7 +14,14 @@ if TYPE_CHECKING:
 FOR, AGAINST = (0, 114, 178), (230, 130, 0)
 NEUTRAL = "#8a8f98"
 HUMAN, GENERATOR = "#009e73", "#cc79a7"
-MARK_COLOURS = {"Human": HUMAN, "Model-labelled": HUMAN, "Generator": GENERATOR}
+MARK_COLOURS = {
+    "Human": HUMAN,
+    "Model-labelled": HUMAN,
+    "Generator": GENERATOR,
+    "First generator": GENERATOR,
+    "Second generator": "#56b4e9",
+    "Added": NEUTRAL,
+}
 Z95 = 1.96
 STEADY = {"unselected": {"marker": {"opacity": 1}}}
 """Keeps a trace from fading when one of its points is clicked."""

@@ -1,24 +1,48 @@
 """Escaped HTML: the highlighted text, its key, and class probabilities."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import numpy as np
 
 from ..data import Document, Example, Span
-from ..evaluation import known_label
 from ..explainers import Explanation
-from ..models import Model
 from . import style, wording
+from .panels import Marks, panel
 
 _MOST_CLASSES = 6
 _UNREAD = "opacity:.5;text-decoration:line-through"
+_UNSURE_TINT = 0.3
+"""How much of its tint a word keeps if the sign of its value is not known."""
+_MARK_MEANINGS = {
+    "Human": "human rationale",
+    "Model-labelled": "model-labelled rationale",
+    "Generator": "kept by the generator",
+    "First generator": "kept by the first generator",
+    "Second generator": "kept by the second generator",
+    "Added": "added",
+}
+
+
+def _is_generator(name: str) -> bool:
+    return name.casefold().endswith("generator")
+
+
+def mark_line(name: str) -> str:
+    """A mark's line, as the value of a CSS border."""
+    return f"3px {'dotted' if _is_generator(name) else 'solid'} {style.MARK_COLOURS[name]}"
 
 
 def _mark_style(name: str) -> str:
-    """Rationales run under the words and the generator's choice over them."""
-    side, line = ("top", "dotted") if name == "Generator" else ("bottom", "solid")
-    return f"border-{side}:3px {line} {style.MARK_COLOURS[name]}"
+    """Rationales run under the words, and a generator's choice over them."""
+    return f"border-{'top' if _is_generator(name) else 'bottom'}:{mark_line(name)}"
+
+
+def is_right_to_left(text: str) -> bool:
+    """By the first letter that has a direction, as a browser decides it."""
+    directions = (unicodedata.bidirectional(character) for character in text)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
 
 
 def rationale_mark(document: Document) -> dict[str, Sequence[bool]]:
@@ -29,38 +53,61 @@ def rationale_mark(document: Document) -> dict[str, Sequence[bool]]:
 
 
 def highlighted(
-    explanation: Explanation,
-    marks: Mapping[str, Sequence[bool]] | None = None,
-    struck: Sequence[bool] = (),
+    explanation: Explanation, marks: Marks | None = None, struck: Sequence[bool] = ()
 ) -> str:
     """The text as typed, each word tinted by its value."""
     e = explanation
-    return tinted(e.text, e.spans, e.values[: e.words_read], marks, struck)
+    unsure = panel(e).unsure.tolist()
+    words = tinted_words(e.text, e.spans, e.values[: e.words_read], marks, struck, unsure=unsure)
+    return paragraph("".join(words))
 
 
-def tinted(
+def tinted(text: str, spans: Sequence[Span], values: np.ndarray, marks: Marks | None = None) -> str:
+    """The text with these words tinted. Words past the last of ``values`` were not read."""
+    return paragraph("".join(tinted_words(text, spans, values, marks)))
+
+
+def tinted_words(
     text: str,
     spans: Sequence[Span],
     values: np.ndarray,
-    marks: Mapping[str, Sequence[bool]] | None = None,
+    marks: Marks | None = None,
     struck: Sequence[bool] = (),
-) -> str:
-    """Words past the last of ``values`` were not read."""
-    looks = [f"background:{tint}" for tint in style.tints(values)]
-    hints = [style.number(value) for value in values.tolist()]
-    looks += [_UNREAD] * (len(spans) - len(values))
-    hints += ["not read"] * (len(spans) - len(values))
+    *,
+    unsure: Sequence[bool] = (),
+    units: Sequence[int] = (),
+) -> list[str]:
+    """Each word's HTML, with the space that follows it.
+
+    ``unsure`` flags the words to fade. Neighbours with the same number in ``units`` are tinted as
+    one, with the space between them.
+    """
+    strengths = style.strengths(values)
+    strengths[np.flatnonzero(unsure[: len(values)])] *= _UNSURE_TINT
+    pairs = zip(values.tolist(), strengths.tolist(), strict=True)
+    unread = len(spans) - len(values)
+    looks = [f"background:{style.colour(*pair)}" for pair in pairs] + [_UNREAD] * unread
+    hints = [style.number(value) for value in values.tolist()] + ["not read"] * unread
     decorations = [(_mark_style(name), flags) for name, flags in (marks or {}).items()]
     for look, flags in [*decorations, (_UNREAD, struck)]:
-        for index in np.flatnonzero(flags):
+        for index in np.flatnonzero(flags).tolist():
             looks[index] += f";{look}"
-    pieces, at = [], spans[0][0]
-    for (start, end), look, hint in zip(spans, looks, hints, strict=True):
-        word = f'<span style="{look}" title="{hint}">{escape(text[start:end])}</span>'
-        pieces += [escape(text[at:start]), word]
-        at = end
-    looks_of_all = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:2"
-    return f'<div class="wordshap-text" dir="auto" style="{looks_of_all}">{"".join(pieces)}</div>'
+    next_starts = [start for start, _ in spans[1:]] + [spans[-1][1]]
+    words = []
+    for index, ((start, end), next_start) in enumerate(zip(spans, next_starts, strict=True)):
+        if index + 1 < len(units) and units[index] == units[index + 1]:
+            end = next_start
+        words.append(
+            f'<span style="{looks[index]}" title="{hints[index]}">{escape(text[start:end])}</span>'
+            + escape(text[end:next_start])
+        )
+    return words
+
+
+def paragraph(words: str) -> str:
+    """The box around tinted words, which keeps their spaces and line breaks."""
+    looks = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:2"
+    return f'<div class="wordshap-text" dir="auto" style="{looks}">{words}</div>'
 
 
 def card(explanation: Explanation) -> str:
@@ -80,9 +127,7 @@ def text_key(target: str, marks: Iterable[str], unread: bool) -> str:
         (f"background:{style.colour(1, 0.45)}", f"for {target}"),
         (f"background:{style.colour(-1, 0.45)}", f"against {target}"),
     ]
-    for name in marks:
-        meaning = "kept by the generator" if name == "Generator" else f"{name.lower()} rationale"
-        entries.append((_mark_style(name), meaning))
+    entries += [(_mark_style(name), _MARK_MEANINGS[name]) for name in marks]
     if unread:
         entries.append((_UNREAD, "not read"))
     spans = "".join(
@@ -103,22 +148,21 @@ def probabilities(explanation: Explanation) -> str:
             f'<div style="min-width:8em;font-weight:{weight}">{escape(label)} {chance:.1%}'
             f'<div style="background:rgba(138,143,152,.25);opacity:.75">{meter}</div></div>'
         )
-    return f'<div style="display:flex;flex-wrap:wrap;gap:1.2em">{"".join(cells)}</div>'
+    looks = "display:flex;flex-wrap:wrap;gap:1.2em"
+    return f'<div class="wordshap-answer" style="{looks}">{"".join(cells)}</div>'
 
 
-def changes(
-    heading: str, answers: Sequence[tuple[Model, np.ndarray, np.ndarray]], target: str
-) -> str:
-    """Each model's probabilities before and after, for the target or else its own prediction."""
-    lines = []
-    for model, before, after in answers:
-        shown = model.label_index(target) if known_label(model, target) else int(before.argmax())
-        predicted = escape(model.labels[after.argmax()])
-        verb = "still" if before.argmax() == after.argmax() else "now"
-        lines.append(
-            f"<div><b>{escape(model.name)}</b>: {escape(model.labels[shown])} {before[shown]:.1%} →"
-            f" <b>{after[shown]:.1%}</b>, {verb} predicts {predicted}</div>"
-        )
-    looks = f"border-left:3px solid {style.NEUTRAL};padding-left:.8em;overflow-wrap:anywhere"
-    content = f"{escape(heading)}:{''.join(lines)}"
-    return f'<div class="wordshap-changes" role="status" style="{looks}">{content}</div>'
+def amount(explanation: Explanation, answer: np.ndarray) -> str:
+    """What another answer of the model gives the explained class."""
+    return f"{answer[explanation.labels.index(explanation.target)]:.1%}"
+
+
+def change(explanation: Explanation, answer: np.ndarray) -> str:
+    """From the model's answer on the explained text to another of its answers."""
+    e = explanation
+    predicted = e.labels[answer.argmax()]
+    verdict = f"{'still' if predicted == e.predicted else 'now'} predicts {escape(predicted)}"
+    return (
+        f"{escape(e.target)} {amount(e, e.probabilities)} → <b>{amount(e, answer)}</b>."
+        f" It {verdict}."
+    )

@@ -1,40 +1,21 @@
 """An Explanation's charts, by the name of the view."""
 
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
-from operator import eq
 from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 
 from ..data import Span
 from ..errors import WordshapError
-from ..evaluation.what_if import aligned
 from ..explainers import Explanation
 from . import style, wording
-from .bars import Panel, word_bars
-from .overview import PASSAGE_WORDS, overview
+from .bars import word_bars
+from .overview import overview
+from .panels import PASSAGE_WORDS, Panel, panel
 from .rankings import force, ranked
 
 VIEWS = ("bars", "ranked", "force")
 _LINKS = 2
-_ALIGNED_WORDS = 1_000  # past the first edit; aligning can take quadratic time
-_PHONE_CHARACTERS = 24
-
-
-def panel(explanation: Explanation, name: str | None = None) -> Panel:
-    return Panel(
-        name or explanation.scale.replace("-", " "), explanation.values, explanation.errors
-    )
-
-
-def difference(first: Panel, second: Panel, unread: np.ndarray) -> Panel:
-    """The first less the second, on the words that both read."""
-    errors = None
-    if first.errors is not None and second.errors is not None:
-        errors = np.where(unread, 0, np.hypot(first.errors, second.errors))
-    return Panel("difference", np.where(unread, 0, first.values - second.values), errors)
 
 
 def title(explanation: Explanation) -> str:
@@ -44,11 +25,6 @@ def title(explanation: Explanation) -> str:
 def is_long(explanation: Explanation) -> bool:
     """Whether its bars come as an overview, with one passage at a time beneath."""
     return len(explanation.words) > (PASSAGE_WORDS if explanation.unit == "word" else 12)
-
-
-def needs_width(words: Sequence[str]) -> bool:
-    """Whether these words' labels would be too small to read on a phone."""
-    return sum(len(word) + 2 for word in words) > _PHONE_CHARACTERS
 
 
 def whole_text_bars(
@@ -82,30 +58,6 @@ def passage_bars(
         marks={name: flags[part] for name, flags in marks.items()},
         struck=struck[part],
         first=part.start,
-    )
-
-
-def before_and_after(before: Explanation, after: Explanation) -> go.Figure:
-    """Two versions of a text on one row of words. Of a long one, the part around the first edit."""
-    same = sum(takewhile(bool, map(eq, before.words, after.words)))
-    near = slice(max(same - PASSAGE_WORDS, 0), same + _ALIGNED_WORDS)
-    places = np.array(aligned(before.words[near], after.words[near]))
-    places[places >= 0] += near.start
-    start = int(np.argmax((places < 0).any(axis=1))) - PASSAGE_WORDS // 4
-    start = max(min(start, len(places) - PASSAGE_WORDS), 0)
-    old, new = places[start : start + PASSAGE_WORDS].T
-    words = [before.words[i] if j < 0 else after.words[j] for i, j in zip(old, new, strict=True)]
-    panels = [
-        Panel(
-            name,
-            np.append(e.values, 0)[at],
-            None if e.errors is None else np.append(e.errors, 0)[at],
-        )
-        for name, e, at in (("before", before, old), ("after", after, new))
-    ]
-    marks = {"Added": (old < 0).tolist()} if (old < 0).any() else {}
-    return word_bars(
-        words, panels, "", style.key(before.target), marks=marks, struck=(new < 0).tolist()
     )
 
 

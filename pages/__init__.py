@@ -1,1 +1,1 @@
-"""One module a page, and the widgets that they share."""
+"""The app: one module for each page, and the state from which they are drawn."""

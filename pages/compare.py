@@ -1,6 +1,7 @@
 """Compare: two models, methods or removal rules on one text, on one scale."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,16 +9,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
-from ..charts import text, views
-from ..data import Document, Example, as_document
+from ..charts import text
+from ..charts.panels import Marks, WordChart, difference, panel, word_chart
+from ..data import Document, Example
 from ..errors import WordshapError
 from ..evaluation import kendall_tau, side_by_side
 from ..explainers import Explanation
 from ..exports.code import comparison_code
 from ..models import PAIRS, Model, twin_of
 from ..options import METHODS
-from . import agreement, controls, datasets, export, frame, links, results
-from .what_if import WhatIf
+from .widgets import address, agreement, controls, datasets, export, frame, inputs, models, results
+from .widgets.what_if import WhatIf
+from .widgets.words import Words
+
+EXAMPLE = "The plot is thin and the jokes fall flat, but the cast is simply wonderful."
+_TYPED = "typed text"
 
 
 class Side(NamedTuple):
@@ -28,90 +34,120 @@ class Side(NamedTuple):
 
 def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        source = links.linked_select("On", ["typed text", "a review"], "on", width=130)
+        source = inputs.select("On", [_TYPED, "a review"], "on", width=130)
         sides = _sides()
-    models = [controls.load(side.model) for side in sides]
-    typed = source == "typed text"
-    document, loading = (as_document(controls.text_box()), None) if typed else _review(models[0])
+    loaded = [models.load(side.model) for side in sides]
+    if source == _TYPED:
+        document, loading = controls.text_box(EXAMPLE), None
+    else:
+        document, loading = _review(loaded[0])
 
     def run(index: int, target: str | None) -> Explanation:
-        options = sides[index].options | {"target": target}
-        return results.explained(document, models[index], options, f"side{index}")
+        side, refinements = sides[index], address.current().compare.refined
+        return results.explained(
+            document, side.model, side.options | {"target": target}, refinements
+        )
 
-    both = side_by_side(document, models, run)
-    if both[0].spans != both[1].spans:
-        raise WordshapError("These models cut this text differently: compare them by word.")
-
-    corner = st.container(
-        horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
-    )
-    for side, explanation in zip(sides, both, strict=True):
-        column = corner.container(width=300, gap="xxsmall")
-        column.markdown(f"**{frame.literal(side.name)}**")
-        column.html(text.probabilities(explanation))
-    tau = kendall_tau(*both)
-    about = "How alike the two rank the words that both read: 1 is the same order, 0 unrelated."
-    corner.metric(
-        "Kendall's tau", "none" if math.isnan(tau) else f"{tau:.2f}", help=about, width="content"
-    )
-    frame.warn(f"{s.name}: {note}" for s, e in zip(sides, both, strict=True) for note in e.notes)
-
-    panels = [views.panel(e, side.name) for side, e in zip(sides, both, strict=True)]
-    unread = np.logical_or(both[0].unread, both[1].unread)
-    shown = replace(both[0], unread=tuple(unread.tolist()))
-    marks = results.marks_of(document, None, shown.unit)
-    panels.append(views.difference(panels[0], panels[1], unread))
-    what_if = WhatIf(document)
-    clicks = what_if.struck(shown), partial(what_if.toggle, shown)
-    figures = results.bars(shown, panels, marks, "compare", "", *clicks)
-    with corner:
-        link = {"text": document.text} if typed else None
-        code = partial(comparison_code, both, document, loading)
-        export.offer(both[0], figures, code, "compare", link, ("svg", "png"))
-    results.trust(both, "compare")
-    what_if.controls(both[0], list(dict.fromkeys(models)))
-
-    for index, column in enumerate(st.columns(2)):
-        model, explanation = models[index], both[index]
-        with column:
-            st.markdown(f"**{frame.literal(sides[index].name)}**")
-            if isinstance(document, Example):
-                agreement.show(document, model, explanation)
-                agreement.missed(document, explanation)
-            marks = results.marks_of(document, model, explanation.unit)
-            what_if.tinted_text(explanation, marks, f"side{index}")
+    with st.container(key="results"):
+        both = side_by_side(document, loaded, run)
+        if both[0].spans != both[1].spans:
+            raise WordshapError("These two divide the text differently. Compare them by words.")
+        _comparison(document, loading, sides, both)
 
 
 def _sides() -> list[Side]:
-    kind = links.linked_select("Compare", ["models", "methods", "removals"], "two", width=130)
-    names = controls.offered_models()
-    controls.choose_added("first")
-    first = links.linked_select(
-        "Model", names, "first", PAIRS["cnn"][0], on_change=_follow_with_twin
-    )
+    kind = inputs.select("Compare", ["models", "methods", "removals"], "compared", width=130)
+    names = models.offered()
+    inputs.report_missing("first", names)
+    first = inputs.select("Model", names, "first", PAIRS["cnn"][0], also=_with_twin)
     if kind == "models":
-        second = links.linked_select("With", names, "second", twin_of(first))
-        options = controls.advanced()
+        inputs.report_missing("second", names)
+        second = inputs.select("With", names, "second", twin_of(first))
+        options = {"unit": controls.unit()} | controls.advanced("second")
         return [Side(first, first, options), Side(second, second, options)]
     keyword = kind.removesuffix("s")
     choices = list(METHODS) if keyword == "method" else controls.offered_removals()
-    one = links.linked_select(keyword.capitalize(), choices, f"{keyword}1")
-    other = links.linked_select("With", [c for c in choices if c != one], f"{keyword}2")
-    options = controls.advanced()
+    one = inputs.select(keyword.capitalize(), choices, f"{keyword}1")
+    other = inputs.select("With", [each for each in choices if each != one], f"{keyword}2")
+    options = {"unit": controls.unit()} | controls.advanced("first", without=[keyword])
     return [Side(choice, first, options | {keyword: choice}) for choice in (one, other)]
 
 
-def _follow_with_twin() -> None:
-    if twin := twin_of(st.session_state["first"]):
-        st.session_state["second"] = twin
+def _with_twin(model: str) -> dict[str, str | None]:
+    """A model without a twin leaves the second as it is on the screen."""
+    state = address.current()
+    return {"second": twin_of(model) or state.second or twin_of(state.first or PAIRS["cnn"][0])}
 
 
 def _review(model: Model) -> tuple[Document, str]:
     row = st.container(horizontal=True)
     with row:
-        name = datasets.choose()
+        name = datasets.choose(width=220)
     opened = datasets.opened(name, model)
     examples = opened.by_id
+    ids = sorted(examples, key=lambda id: examples[id].split != "test")
     with row:
-        ids = sorted(examples, key=lambda id: examples[id].split != "test")
-        return examples[links.linked_select("Review", ids, "review")], opened.loading()
+        id = inputs.select("Review", ids, "compared_review", address.current().review)
+    return examples[id], opened.loading()
+
+
+def _comparison(
+    document: Document, loading: str | None, sides: Sequence[Side], both: Sequence[Explanation]
+) -> None:
+    words = Words(_chart(document, sides, both), "compare", "compare")
+    with st.container(
+        horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
+    ):
+        for side, e in zip(sides, both, strict=True):
+            column = st.container(width=300, gap="xxsmall")
+            column.markdown(f"**{frame.literal(side.name)}**")
+            column.html(text.probabilities(e))
+        if isinstance(document, Example) and document.label:
+            st.metric("True label", frame.literal(document.label), width="content")
+        tau = kendall_tau(*both)
+        about = "How alike the two rank the words that both read: 1 is the same order, 0 unrelated."
+        value = "none" if math.isnan(tau) else f"{tau:.2f}"
+        st.metric("Kendall's tau", value, help=about, width="content")
+        typed = ["compare.edit", "compare.second_edit"]
+        if loading is None:
+            typed += ["text", "second_text"]
+        code = partial(comparison_code, both, document, loading)
+        figures = partial(words.figures, both[0], "")
+        export.offer(both[0], figures, code, "compare", typed, ("svg", "png"))
+    frame.warn(f"{s.name}: {note}" for s, e in zip(sides, both, strict=True) for note in e.notes)
+    words.show(both[0].target)
+
+    what_if = WhatIf(document, "compare")
+    by_model: dict[str, Explanation] = {}
+    for side, e in zip(sides, both, strict=True):
+        by_model.setdefault(side.model, e)
+    what_if.controls(both[0])
+    what_if.answer(by_model, "compare")
+    for name, e in by_model.items():
+        what_if.edited(name, e)
+    results.trust(both, "compare")
+    if isinstance(document, Example):
+        for index, column in enumerate(st.columns(2)):
+            with column:
+                st.markdown(f"**{frame.literal(sides[index].name)}**")
+                agreement.scores(document, sides[index].model, both[index])
+                agreement.missed(document, both[index], f"side{index}")
+                frame.note(*agreement.caveats_of(sides[index].model, document))
+
+
+def _chart(document: Document, sides: Sequence[Side], both: Sequence[Explanation]) -> WordChart:
+    first, second = (panel(e, side.name) for side, e in zip(sides, both, strict=True))
+    unread = np.logical_or(both[0].unread, both[1].unread)
+    panels = [first, second, difference(first, second, unread)]
+    chart = word_chart(document, both[0], _marks(document, sides))
+    return replace(chart, panels=panels, unread=unread.tolist())
+
+
+def _marks(document: Document, sides: Sequence[Side]) -> Marks:
+    if sides[0].model == sides[1].model:
+        return results.marks_of(document, sides[0].model)
+    marks = text.rationale_mark(document)
+    for name, side in zip(("First generator", "Second generator"), sides, strict=True):
+        if kept := results.marks_of(document, side.model).get("Generator"):
+            marks[name] = kept
+    return marks

@@ -1,98 +1,123 @@
 """Explain: type a text, and see which words drove each chosen model."""
 
 from collections.abc import Sequence
-from functools import partial
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from ..charts import text, views, wording
-from ..data import as_document
-from ..evaluation import known_label
+from ..charts import text, wording
+from ..charts.panels import word_chart
+from ..data import label_key, match_label
+from ..errors import WordshapError
 from ..explainers import Explanation
-from ..exports.code import explanation_code
-from ..models import DEFAULT_MODEL, Model
-from . import controls, export, frame, links, results, widgets
-from .what_if import WhatIf
+from ..models import model_card
+from .widgets import address, controls, export, frame, inputs, models, results
+from .widgets.what_if import WhatIf
+from .widgets.words import Words
 
-_PREDICTED = "as predicted"
+EXAMPLE = "The plot is thin and the jokes fall flat, but the cast is simply wonderful."
+_VIEWS = ("bars", "ranked", "force")
 _INTERACTING_WORDS = 40
+_TYPED_FIELDS = ("text", "second_text", "explain.edit", "explain.second_edit")
 
 
 def page() -> None:
-    offered = controls.offered_models()
-    _follow_link(offered)
-    typed = controls.text_box()
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    controls.choose_added("models", several=True)
-    st.session_state.setdefault("models", [DEFAULT_MODEL])
-    names = row.multiselect(
-        "Models", offered, key="models", help=controls.model_help(), persist_state="session"
-    )
-    classes = row.container(width=145)
-    with row:
-        view = widgets.pills("View", views.VIEWS)
-        options = controls.advanced()
+    offered = models.offered()
+    inputs.report_missing("models", offered)
+    top = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = inputs.several("Models", offered, "models", help=models.hint())
+        with st.container(width=170):
+            chosen = _choose_class(names)
+        unit = controls.unit()
+        view = inputs.pills("View", _VIEWS, "view")
+        options = controls.advanced("models") | {"unit": unit}
+    with top:
+        document = controls.text_box(EXAMPLE)
     if not names:
-        st.info("Choose a model.")
+        frame.notice("Please choose a model.")
         return
 
-    what_if = WhatIf(as_document(typed))
-    models = [controls.load(name) for name in names]
-    labels = dict.fromkeys(label for model in models for label in model.labels)
-    chosen = classes.selectbox("Class", [_PREDICTED, *labels], key="class", persist_state="session")
-    target = None if chosen == _PREDICTED else chosen
-    link = {"text": typed, "models": names, "class": chosen, "view": view}
-    for index, model in enumerate(models):
-        with st.container(border=True), frame.plain_errors():
-            own = options | {"target": known_label(model, target)}
-            explanation = _result(what_if, models, index, own, link)
-            target = target or explanation.target  # one class for all: the first's prediction
+    options["interactions"] = (
+        options["method"] == "auto" and len(document.spans) <= _INTERACTING_WORDS
+    )
+    what_if, target = WhatIf(document, "explain"), chosen
+    shown: dict[str, Explanation] = {}
+    with st.container(key="results"):
+        for name in names:
+            with st.container(border=True), frame.plain_errors():
+                own = options | {"target": _own_target(name, target, is_chosen=chosen is not None)}
+                shown[name] = _result(what_if, names, name, own, view, is_first=not shown)
+                target = target or shown[name].target
+        if len(names) > 1:
+            with frame.plain_errors():
+                what_if.answer(shown, "explain")
 
 
-def _follow_link(offered: Sequence[str]) -> None:
-    query = st.query_params
-    if asked := query.get_all("models"):
-        st.session_state["models"] = [name for name in dict.fromkeys(asked) if name in offered]
-        if missing := [name for name in asked if name not in offered]:
-            links.not_here(", ".join(missing))
-    if query.get("view") in views.VIEWS:
-        st.session_state["View"] = query["view"]
-    if "class" in query:
-        st.session_state["class"] = query["class"]
-    for name in {"models", "view", "class"} & set(query):
-        del query[name]
+def _choose_class(names: Sequence[str]) -> str | None:
+    """None stands for the first model's prediction."""
+    classes: dict[str, str] = {}
+    for name in names:
+        with suppress(WordshapError):  # its own result says what is wrong with it
+            for label in models.labels_of(name):
+                classes.setdefault(label_key(label), label)
+    captions: dict[str | None, str] = {None: "first model's pick" if names[1:] else "as predicted"}
+    captions |= {label: label for label in classes.values()}
+    linked = match_label(address.current().target, classes.values())
+    about = "Every chart is for this one class. By default it is what the first model predicts."
+    return inputs.select("Class", captions, "target", linked, help=about)
+
+
+def _own_target(name: str, target: str | None, is_chosen: bool) -> str | None:
+    """The class as this model spells it. None leaves the model to its own prediction."""
+    labels = models.labels_of(name)
+    own = match_label(target, labels)
+    if target is not None and own is None:
+        lack = f"{name} has no class {target}"
+        if is_chosen:
+            raise WordshapError(f"{lack}. Its classes are {frame.listed(labels)}.")
+        frame.notice(f"{lack}, so this chart is for its own prediction.")
+    return own
 
 
 def _result(
-    what_if: WhatIf,
-    models: Sequence[Model],
-    index: int,
-    options: dict[str, Any],
-    link: dict[str, Any],
+    what_if: WhatIf, names: list[str], name: str, options: dict[str, Any], view: str, is_first: bool
 ) -> Explanation:
-    document, model, view, key = what_if.document, models[index], link["view"], f"explain{index}"
+    document, key = what_if.document, f"explain{names.index(name)}"
     heading = st.container(horizontal=True, vertical_alignment="center", key=f"heading-{key}")
-    card = model.card
+    card = model_card(name)
     about = frame.literal(f"{card.description}: {card.summary()}") if card else None
-    heading.markdown(f"**{frame.literal(model.name)}**", help=about, width="content")
-    short = len(document.spans) <= _INTERACTING_WORDS
-    options["interactions"] = options["method"] == "auto" and short
-    e = results.explained(document, model, options, key)
+    heading.markdown(f"**{frame.literal(name)}**", help=about, width="content")
+    e = results.explained(document, name, options, address.current().explain.refined)
     heading.html(text.probabilities(e))
     frame.warn(e.notes)
-    marks = results.marks_of(document, model, e.unit)
+    words = Words(word_chart(document, e, results.marks_of(document, name)), "explain", key)
     if view == "bars":
-        clicks = what_if.struck(e), partial(what_if.toggle, e)
-        figures = results.bars(e, [views.panel(e)], marks, key, views.title(e), *clicks)
+        words.show(e.target)
     else:
-        figures = {view: views.plot(e, view)}
-        widgets.chart(figures[view], f"{key}-{view}", wide=False)
+        from .widgets import display  # Plotly and pandas are slow to import
+
+        display.chart(e.plot(view), f"{key}-{view}", wide=False)
     with heading:
-        export.offer(e, figures, partial(explanation_code, e, view=view), key, link)
+        _offer_export(e, words, view, key)
+    if is_first:
+        what_if.controls(e)
+    if len(names) == 1:
+        what_if.answer({name: e}, "explain")
+    what_if.edited(name, e)
     frame.note(wording.reading(e), wording.account(e), wording.pairs(e))
-    results.trust([e], key)
-    if not index:
-        what_if.controls(e, models)
-    what_if.tinted_text(e, marks, key)
+    results.trust([e], "explain", key)
     return e
+
+
+def _offer_export(e: Explanation, words: Words, view: str, key: str) -> None:
+    def figures() -> dict[str, Any]:
+        return words.figures(e) if view == "bars" else {view: e.plot(view)}
+
+    def code() -> str:
+        from ..exports.code import explanation_code
+
+        return explanation_code(e, view=view)
+
+    export.offer(e, figures, code, key, _TYPED_FIELDS)

@@ -8,14 +8,14 @@ from ..evaluation import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS
 from ..options import SUBSETS
 from ..study import leaderboard, shipped
-from . import frame, widgets
-from .study_sections import SCORES_HELP, SUBSET_HELP
+from .widgets import display, frame, inputs
+from .widgets.study_sections import SCORES_HELP, SUBSET_HELP
 
 _LEVELS = {"by word": "", "by sentence": "sentence_"}
 
 
 def methods() -> None:
-    model = st.selectbox("Model", MOVIE_MODELS, key="entrant", width=260)
+    model = inputs.select("Model", MOVIE_MODELS, "entrant", width=260)
     standings = leaderboard.standings()
     own = standings[standings["model"] == model]
     frame.note(
@@ -26,15 +26,15 @@ def methods() -> None:
     for names in (list(leaderboard.MEASURES)[at::2] for at in (0, 1)):
         for column, name in zip(st.columns(3), names, strict=True):
             with column:
-                widgets.chart(charts.standings(own, name), name, False)
+                display.chart(charts.standings(own, name), name, False)
     frame.note(
         "Average precision and token F1 measure agreement with the human rationale."
         " Comprehensiveness is how far the prediction falls when the top words are deleted, and"
         " sufficiency how far when only they are kept; AOPC averages that over 1 to 50% of the"
         " words. The baselines rank words by lot (random), or the rationale first (human)."
     )
-    widgets.table(standings, "leaderboard", "All models, with auto's lead over each method")
-    widgets.table(leaderboard.entries(model), "entries", "This model's reviews")
+    display.table(standings, "leaderboard", "All models, with auto's lead over each method")
+    display.table(leaderboard.entries(model), "entries", "This model's reviews")
 
 
 def models() -> None:
@@ -47,23 +47,23 @@ def models() -> None:
         " them. Lines through the dots are 95% intervals."
     )
     with st.container(horizontal=True, gap="medium"):
-        which = widgets.pills("Reviews", SUBSETS, SUBSET_HELP)
+        which = inputs.pills("Reviews", SUBSETS, "subset", help=SUBSET_HELP)
         about = "By sentence, each word takes the sum of its sentence's values."
-        level = _LEVELS[widgets.pills("Ranking", list(_LEVELS), about)]
-        reading = widgets.pills("Threshold", READINGS, SCORES_HELP)
+        level = _LEVELS[inputs.pills("Ranking", list(_LEVELS), "ranked_by", help=about)]
+        reading = inputs.pills("Threshold", READINGS, "threshold", help=SCORES_HELP)
     summaries = {model: shipped.model_summary(model, which) for model in whole}
 
     first, second, third = st.columns(3)
     with first:
-        widgets.chart(
+        display.chart(
             scores.intervals(whole, "accuracy", "Accuracy, all reviews"), "accuracy", False
         )
     with second:
         figure = scores.intervals(summaries, f"{level}average_precision", "Average precision")
-        widgets.chart(figure, "precision", False)
+        display.chart(figure, "precision", False)
     with third:
         title = f"Token F1, top {KEPT_SHARE:.0%} of words"
-        widgets.chart(scores.intervals(summaries, f"{level}token_f1", title), "f1", False)
+        display.chart(scores.intervals(summaries, f"{level}token_f1", title), "f1", False)
 
     baselines = summaries[DEFAULT_MODEL]
     first, second = st.columns(2)
@@ -74,7 +74,7 @@ def models() -> None:
             ("F1 by threshold", f"Threshold ({reading})"),
             everything=baselines.loc["select_everything_f1", "mean"],
         )
-        widgets.chart(figure, "thresholds", False)
+        display.chart(figure, "thresholds", False)
     with second:
         figure = scores.curves(
             summaries,
@@ -82,13 +82,13 @@ def models() -> None:
             ("Top-k precision", "k"),
             everything=baselines.loc["top_1", "chance"],
         )
-        widgets.chart(figure, "top-k", False)
+        display.chart(figure, "top-k", False)
     _tables()
 
 
 def _tables() -> None:
-    widgets.table(shipped.overview().reset_index(), "models")
+    display.table(shipped.overview().reset_index(), "models")
     tweets = shipped.tweet_summary().loc[["average_precision", "token_f1", "top_1"]].reset_index()
-    widgets.table(tweets, "tweets", "tweets-bert against the selected spans of held-out tweets")
+    display.table(tweets, "tweets", "tweets-bert against the selected spans of held-out tweets")
     if shipped.scored_card("tweets-bert").learned_from_rationales:
         frame.note("tweets-bert learned from the training tweets' spans, which favours it there.")

@@ -1,53 +1,89 @@
-"""Reviews: SHAP values beside the human rationale and the generator's mask."""
+"""Reviews: read a dataset's texts, with their values beside the human rationale."""
 
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from ..charts import views, wording
-from ..data import Example
-from ..evaluation import known_label
+from ..charts import text, wording
+from ..charts.panels import word_chart
+from ..data import Example, match_label
+from ..explainers import Explanation
 from ..exports.code import explanation_code
-from ..models import Model, twin_of
-from . import adding, agreement, controls, datasets, export, finder, frame, links, results
-from .what_if import WhatIf
+from ..models import twin_of
+from .widgets import (
+    adding,
+    address,
+    agreement,
+    controls,
+    datasets,
+    export,
+    finder,
+    frame,
+    inputs,
+    models,
+    results,
+)
+from .widgets.what_if import WhatIf
+from .widgets.words import Words
 
 
 def page() -> None:
     with st.container(key="result-first"):
-        left, right = st.columns([5, 14], gap="medium")
+        left, right = st.columns([5, 13], gap="medium")
+    with right, st.container(horizontal=True, vertical_alignment="center"):
+        steps = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+        unit = controls.unit(label_visibility="collapsed")
+        options = controls.advanced("model") | {"unit": unit}
     with left:
         adding.offer()
         dataset = datasets.choose()
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            model = controls.one_model()
-            options = controls.advanced()
+        model = models.load(name := models.choose())
         opened = datasets.opened(dataset, model)
-        example = finder.find(opened, model)
-    if example:
-        with right, frame.plain_errors():
-            _review(example, opened.loading(), model, options)
+        found = finder.find(opened, model, options)
+    if found is None:
+        return
+    with steps:
+        finder.steps(found)
+    with right, st.container(key="results", gap="xsmall"), frame.plain_errors():
+        _review(found.example, opened.loading(), name, options)
 
 
-def _review(example: Example, loading: str, model: Model, options: dict[str, Any]) -> None:
-    heading = st.container(horizontal=True, vertical_alignment="center")
-    label = f"labelled {example.label}" if example.label else "no label"
-    facts = f" · {label} · {len(example.words):,} words"
-    heading.markdown(f"**{frame.literal(example.id)}**{frame.literal(facts)}", width="stretch")
-    options |= {"target": known_label(model, example.label)}
-    e = results.explained(example, model, options, "review")
+def _review(example: Example, loading: str, name: str, options: dict[str, Any]) -> None:
+    state = address.current()
+    label = match_label(example.label, models.labels_of(name))
+    options["target"] = label if state.toward == "label" else None
+    e = results.explained(example, name, options, state.reviews.refined)
+    words = Words(word_chart(example, e, results.marks_of(example, name)), "reviews", "review")
+
+    with st.container(horizontal=True, vertical_alignment="center", key="heading-review"):
+        st.markdown(_title(example, e, label), width="content")
+        st.html(text.probabilities(e))
+        if twin := twin_of(name):
+            choices = {"on": "a review", "compared": "models", "compared_review": None}
+            choices |= {"first": name, "second": twin}
+            address.page_link("compare", "Compare with its twin", choices)
+        code = partial(explanation_code, e, example, loading)
+        typed = ("reviews.edit", "reviews.second_edit")
+        export.offer(e, partial(words.figures, e), code, "review", typed)
     frame.warn(e.notes)
-    agreement.show(example, model, e)
-    what_if, marks = WhatIf(example), results.marks_of(example, model, e.unit)
-    clicks = what_if.struck(e), partial(what_if.toggle, e)
-    figures = results.bars(e, [views.panel(e)], marks, "review", views.title(e), *clicks)
-    with heading:
-        if (twin := twin_of(model.name)) and st.button("Compare with its twin"):
-            links.go_to("compare", on="a review", two="models", first=model.name, second=twin)
-        export.offer(e, figures, partial(explanation_code, e, example, loading), "review")
-    what_if.controls(e, [model])
-    what_if.tinted_text(e, marks, "review")
-    agreement.missed(example, e)
-    frame.note(wording.reading(e), wording.account(e))
-    results.trust([e], "review")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        agreement.scores(example, name, e)
+        if label is not None and label != e.predicted:
+            classes = {"prediction": "Prediction", "label": "Label"}
+            inputs.pills("Class to explain", classes, "toward", label_visibility="collapsed")
+    words.show(e.target, with_text=True)
+    what_if = WhatIf(example, "reviews")
+    what_if.controls(e)
+    what_if.answer({name: e}, "review")
+    what_if.edited(name, e)
+    agreement.missed(example, e, "review")
+    frame.note(wording.reading(e), wording.account(e), *agreement.caveats_of(name, example))
+    results.trust([e], "reviews")
+
+
+def _title(example: Example, e: Explanation, label: str | None) -> str:
+    facts = [f"labelled {example.label}" if example.label else "no label"]
+    if label is not None and e.predicted not in (None, label):
+        facts.append(f"wrongly predicted {e.predicted}")
+    return f"**{frame.literal(example.id)}** · {frame.literal(', '.join(facts))}"

@@ -9,7 +9,8 @@ from ..charts import study as charts
 from ..study import verdict
 from ..study.findings import Findings, findings
 from ..study.folder import Study, open_study, stored_studies
-from . import frame, leaderboard, links, study_pairs, study_sections, widgets
+from . import leaderboard
+from .widgets import display, frame, inputs, study_pairs, study_sections
 
 _SHIPPED = "shipped"
 
@@ -26,7 +27,7 @@ def page() -> None:
     answer.markdown(frame.literal(" ".join(grounds)))
     if figure:
         with plot:
-            widgets.chart(figure, "differences", on_click=study_pairs.ask_for)
+            display.chart(figure, "differences", on_click=study_pairs.ask_for)
             frame.note(
                 "Each pair is one network trained twice: with its rationale loss (intrinsic) and"
                 " without (zero_intrinsic). Left of the line, the loss lowers the score. Lines are"
@@ -37,8 +38,7 @@ def page() -> None:
 
     sections = study_sections.SECTIONS
     names = [*sections, "Leaderboard", "Shipped models"]
-    tabs = st.tabs(names, key="section", on_change="rerun", bind="query-params")
-    name, tab = next(pair for pair in zip(names, tabs, strict=True) if pair[1].open)
+    name, tab = inputs.tabs(names, "section")
     with tab:
         if name in sections:
             sections[name](study, found.tables)
@@ -56,11 +56,19 @@ def _opening(found: Findings) -> tuple[list[str], go.Figure | None]:
 
 
 def _chosen() -> Study:
-    name = links.linked_select("Study", [_SHIPPED, *stored_studies()], "study", width=160)
+    names = [_SHIPPED, *stored_studies()]
+    inputs.report_missing("study", names)
+    box, folder = st.container(width=160), ""
     if frame.is_local():
         with st.popover("Open a folder"):
             about = "What `wordshap study run --out` wrote, finished or not."
-            if folder := st.text_input("A study's folder", help=about).strip():
-                with frame.plain_errors():
-                    return open_study(folder)
+            folder = inputs.line("A study's folder", "study_folder", help=about).strip()
+    if folder:
+        with frame.plain_errors():
+            study = open_study(folder)
+            with box:
+                inputs.button("Close this folder", {"study_folder": ""}, help=frame.literal(folder))
+            return study
+    with box:
+        name = inputs.select("Study", names, "study")
     return open_study(None if name == _SHIPPED else name)

@@ -13,23 +13,37 @@ from .shipped import scores_for
 
 ORDERS = {
     "id": ("id", True),
-    "most agreement": ("average_precision", False),
-    "least agreement": ("average_precision", True),
+    "most agreement": ("lead", False),
+    "least agreement": ("lead", True),
     "twins disagree most": ("twin_tau", True),
     "least confident": ("confidence", True),
 }
+"""Each order's column, and whether it ascends. ``lead`` is average precision less its chance."""
+_AGREEMENT = ["average_precision", "average_precision_chance"]
 
 
 def review_table(model: Model, examples: Sequence[Example], progress: Progress) -> pd.DataFrame:
     """Shipped scores where there are some; otherwise predictions alone."""
     shipped = scores_for(model.name, examples)
-    return predictions(model, examples, progress) if shipped is None else shipped
+    return predictions(model, examples, progress) if shipped is None else _with_lead(shipped)
+
+
+def _with_lead(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(lead=table["average_precision"] - table["average_precision_chance"])
+
+
+def matching(examples: Sequence[Example], search: str) -> list[Example]:
+    """The examples whose id or text holds every word of the search, in any letter case."""
+    terms = search.casefold().split()
+    if not terms:
+        return list(examples)
+    texts = (f"{example.id} {example.text}".casefold() for example in examples)
+    pairs = zip(examples, texts, strict=True)
+    return [example for example, text in pairs if all(term in text for term in terms)]
 
 
 def filtered(
     table: pd.DataFrame,
-    examples: dict[str, Example],
-    search: str,
     label: str | None,
     right: bool | None,
     confidence: tuple[float, float],
@@ -39,9 +53,6 @@ def filtered(
         keep &= table["label"] == label
     if right is not None:
         keep &= table["correct"].eq(right).fillna(False)
-    if terms := search.casefold().split():
-        texts = (f"{id} {examples[id].text}".casefold() for id in table["id"])
-        keep &= pd.Series([all(term in text for term in terms) for text in texts], table.index)
     return table[keep]
 
 
@@ -55,8 +66,8 @@ def with_column(
     """The table with a score that takes an explanation of each of its reviews."""
     chosen = [examples[id] for id in table["id"]]
     if column != "twin_tau":
-        scores = evaluate(model, chosen, progress).reindex(columns=[column])
-        return table.assign(**{column: scores[column].to_numpy()})
+        scores = evaluate(model, chosen, progress).reindex(columns=_AGREEMENT)
+        return _with_lead(table.assign(**{name: scores[name].to_numpy() for name in _AGREEMENT}))
     if (twin := twin_of(model.name)) is None:
         raise WordshapError(
             f"{model.name} has no twin: choose an intrinsic or zero_intrinsic model."

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -13,6 +14,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import wordshap
+from wordshap.benchmarks.browser import serving
 from wordshap.charts import style
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -111,10 +113,19 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
+@pytest.fixture(scope="session")
+def url(chromium, tmp_path_factory):
+    """The one server that the page tests share. They leave its models and datasets as they are."""
+    script = Path(wordshap.__file__).with_name("app.py")
+    command = [sys.executable, "-m", "streamlit", "run", script, "--server.port"]
+    with serving(command, tmp_path_factory.mktemp("server")) as server:
+        yield server.url
+
+
 @pytest.fixture
 def page(chromium):
     """A fresh visitor, whose browser must log no problem and ask nothing of any other host."""
-    context = chromium.new_context(viewport={"width": 1440, "height": 1100})
+    context = chromium.new_context(viewport={"width": 1440, "height": 900})
     elsewhere = []
     context.route(
         re.compile(r"^https?://(?!127\.0\.0\.[12]:)"),

@@ -1,10 +1,7 @@
-"""Each page in Chromium, against the API."""
+"""Whole journeys through the app in Chromium, checked against the API."""
 
 import json
 import re
-import shutil
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,279 +10,264 @@ from scipy import stats
 
 import wordshap
 from wordshap.benchmarks.browser import (
-    APP,
+    bars,
     choose,
-    heights,
     labels,
     press,
-    serving,
     settle,
     switch,
-    traces,
     type_text,
+    values,
     visit,
 )
-from wordshap.study import aggregates, shipped, verdict
-from wordshap.study.findings import findings
-from wordshap.study.folder import open_study
+from wordshap.evaluation import rationale_scores
+from wordshap.pages.explain import EXAMPLE
+
+SONGS = (
+    "The plot makes very little sense, but the songs are so good that I left the cinema smiling."
+)
 
 
-@pytest.fixture(scope="module")
-def url(chromium, tmp_path_factory):
-    script = Path(wordshap.__file__).with_name("app.py")
-    command = [sys.executable, "-m", "streamlit", "run", script, "--server.port"]
-    with serving(command, tmp_path_factory.mktemp("server")) as server:
-        yield server.url
+def assert_shows(page, explanation, chart=0, panel=0):
+    np.testing.assert_allclose(values(page, chart, panel), explanation.values, atol=1e-4)
 
 
-def test_explain_opens_on_an_example_and_follows_the_users_choices(page, url):
-    visit(page, url)
-    expect(page.get_by_text("Predicted class: positive")).to_be_visible()
-    text = "Not good , not good"
-    type_text(page, text)
-    assert labels(page) == text.split()
-    np.testing.assert_allclose(
-        heights(page, "probability"), wordshap.explain(text).values, atol=1e-5
-    )
-
-    choose(page, "Models", "tweets-bert")
-    page.keyboard.press("Escape")
-    choose(page, "Class", "neutral")
-    neutral = wordshap.explain(text, "tweets-bert", target="neutral")
-    np.testing.assert_allclose(heights(page, "probability", 1), neutral.values, atol=1e-5)
-
-    switch(page, "Study")
-    switch(page, "Compare")
-    assert labels(page) == text.split()
-    switch(page, "Explain")
-    np.testing.assert_allclose(heights(page, "probability", 1), neutral.values, atol=1e-5)
-    assert "good" not in page.url
-
-
-def test_advanced_choices_and_refining(page, url):
-    visit(page, url)
-    before = np.linalg.norm(traces(page, "probability")[0]["error_y"]["array"])
-    page.get_by_role("button", name="Refine").click()
+def screen(page):
+    """What the user sees: every bar, every sentence and what is in every control."""
+    expect(page.locator(".ws-bars").first).to_be_visible()
     settle(page)
-    assert 0 < np.linalg.norm(traces(page, "probability")[0]["error_y"]["array"]) < before
-    page.get_by_role("button", name="Advanced").click()
-    choose(page, "Method", "partition")
-    expect(page.get_by_text("Method partition: Owen values")).to_be_visible()
-    page.get_by_label("Add a model").fill("not a/model/id")
-    page.get_by_role("button", name="Add", exact=True).click()
-    expect(page.get_by_text("No model is called 'not a/model/id'")).to_be_visible()
+    main = page.get_by_test_id("stMain")
+    fields = main.locator("input:visible, textarea").evaluate_all("all => all.map(f => f.value)")
+    return main.inner_text(), fields, values(page), page.locator(".ws-struck").count()
+
+
+def make_link(page):
+    press(page, "Export")
+    press(page, "Make a link")
+    link = page.get_by_test_id("stCode").last.text_content()
     page.keyboard.press("Escape")
-    for view in ("ranked", "force"):
-        page.get_by_text(view, exact=True).click()
-        settle(page)
-        assert page.locator(".js-plotly-plot").evaluate("plot => plot.data[0].orientation") == "h"
+    return link
 
 
-def test_text_stays_text(page, url):
+def advanced(page, label, option):
+    page.get_by_role("button", name="Advanced").click()
+    choose(page, label, option)
+    page.keyboard.press("Escape")
+
+
+def search(page, words):
+    page.get_by_role("textbox", name="Search").fill(words)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def test_each_action_is_one_step_that_back_forward_and_reload_restore(page, url):
     visit(page, url)
-    text = "<b>Good</b> $1 & $2 *x* :red[y] 👍🏿"
+    actions = [
+        lambda: type_text(page, SONGS),
+        lambda: press(page, "Refine"),
+        lambda: bars(page).nth(12).click(),
+        lambda: advanced(page, "Scale", "log-odds"),
+        lambda: switch(page, "Reviews"),
+        lambda: search(page, "film"),
+        lambda: press(page, "Next"),
+        lambda: switch(page, "Compare"),
+    ]
+    screens = [screen(page)]
+    for act in actions:
+        entries = page.evaluate("history.length")
+        act()
+        screens.append(screen(page))
+        assert screens[-1] != screens[-2]
+        assert page.evaluate("history.length") == entries + 1
+        assert "songs" not in page.url and "film" not in page.url
+
+    page.reload()  # a new session on the server, which knows nothing of the steps before
+    assert screen(page) == screens[-1]
+    for earlier in reversed(screens[:-1]):
+        page.go_back()
+        assert screen(page) == earlier
+    for later in screens[1:5]:
+        page.go_forward()
+        assert screen(page) == later
+
+    # The control in the closed popover must not bring its value back with the next action.
+    page.go_back()
+    settle(page)
+    advanced(page, "Scale", "log-odds")
+    page.go_back()
+    settle(page)
+    press(page, "Put back")
+    assert screen(page) == screens[2]
+
+
+def test_a_link_holds_refine_and_what_if_and_typed_text_only_on_request(page, chromium, url):
+    visit(page, f"{url}?removal=delete")
+    text = "50% <b>Good</b> $1 & $2 *x* :red[y] 👍🏿 fun?"
     type_text(page, text)
     assert labels(page) == list(wordshap.data.as_document(text).words)
-    expect(page.locator(".wordshap-text")).to_have_text(text)
+    press(page, "Refine")
+    bars(page).nth(1).click()
+    seen = screen(page)
+    link = make_link(page)
+    assert "fun" in link and "fun" not in page.url
+
+    other = chromium.new_page()
+    visit(other, link)
+    assert screen(other) == seen and "fun" not in other.url
+    other.reload()
+    assert screen(other) == seen
+    other.close()
+
+    other = chromium.new_page()
+    visit(other, page.url)
+    expect(other.get_by_text("copied without what was typed")).to_be_visible()
+    expect(other.get_by_role("textbox", name="Text")).to_have_value(EXAMPLE)
+    expect(other.locator(".ws-struck")).to_have_count(0)
+    other.close()
+
+    switch(page, "Reviews")
+    assert "fun" not in make_link(page)
+
+
+def test_several_models_explain_one_class_or_say_that_they_lack_it(page, url):
+    text = "Not good , not good"
+    visit(page, f"{url}?text={text}&models=movies-bert&models=tweets-bert&class=as+predicted")
+    first = wordshap.explain(text)
+    assert_shows(page, first)
+    assert_shows(page, wordshap.explain(text, "tweets-bert", target=first.target), chart=1)
+    choose(page, "Class", "neutral")
+    expect(page.get_by_text("movies-bert has no class neutral")).to_be_visible()
+    expect(page.locator(".ws-bars")).to_have_count(1)
+    assert_shows(page, wordshap.explain(text, "tweets-bert", target="neutral"))
+
+    press(page, "Export")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSON").click()
+    assert json.loads(download.value.path().read_bytes())["target"] == "neutral"
+    page.keyboard.press("Escape")
+    page.get_by_role("radio", name="ranked").click()
+    expect(page.locator(".js-plotly-plot .point")).to_have_count(5)
     type_text(page, " \n ")
     expect(page.get_by_text("Please give some text")).to_be_visible()
 
 
-def test_a_long_sample_review_by_search_click_and_link(page, url, tmp_path):
-    review = max(wordshap.load_dataset("sample"), key=lambda each: len(each.words))
-    visit(page, f"{url}/reviews")
-    choose(page, "Model", "cnn-intrinsic")
-    page.get_by_role("textbox", name="Search").fill(review.id.upper())
+def test_what_if_on_a_phone_by_keyboard(page, url, bert):
+    page.set_viewport_size({"width": 400, "height": 700})
+    visit(page, f"{url}?text={SONGS}")
+    for cell in bars(page).all():
+        box = cell.bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 400
+
+    page.get_by_role("button", name="Export").focus()
+    page.keyboard.press("Tab")
+    for _ in range(12):
+        page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Review (1)")).to_be_visible()
+    answer = page.locator(".wordshap-changes")
+    deleted = bert.predict([SONGS.replace(" good", "")])[0, 1]
+    masked = wordshap.what_if(SONGS, remove=[12], removal="mask")[1]
+    target = wordshap.explain(SONGS).target
+    if target == "negative":
+        deleted, masked = 1 - deleted, 1 - masked
+    expect(answer).to_contain_text(re.compile(f"deleted.*→ {deleted:.1%}.*masked.*{masked:.1%}"))
+    expect(answer).to_be_in_viewport(ratio=1)
     settle(page)
-    expect(page.get_by_text("rationales are model-labelled")).to_be_visible()
-    page.locator(".js-plotly-plot .trace.bars").first.locator(".point").nth(4).click(force=True)
+    page.keyboard.press("Space")  # the focus has stayed on the word
+    expect(answer).to_have_count(0)
+
+    page.get_by_role("button", name="Export").press("Enter")
+    expect(page.get_by_test_id("stPopoverBody").locator(":focus")).to_have_count(1)
+    page.keyboard.press("Escape")
+
+    edit = page.get_by_text("Edit", exact=True)
+    edit.click()
+    page.get_by_role("textbox", name="Edited text").fill("The plot is awful.")
+    page.keyboard.press("Control+Enter")
+    expect(answer).to_contain_text("predicts negative")
+    for count in (0, 1):  # the rewrite outlives the switch
+        edit.click()
+        expect(answer).to_have_count(count)
+    after = wordshap.explain("The plot is awful.", target=target).values
+    settle(page)
+    assert [value for value in values(page, 1, panel=1) if value] == pytest.approx(after, abs=1e-4)
+
+
+def test_what_is_struck_by_sentence_is_what_is_removed(page, url, bert):
+    visit(page, f"{url}?text=The cast is wonderful. It rained.&unit=sentence&class=positive")
+    press(page, "Remove top 1 sentence")
+    expect(page.locator(".ws-struck .ws-label")).to_have_text(["The cast is wonderful."])
+    left = bert.predict(["It rained."])[0, 1]
+    expect(page.locator(".wordshap-changes")).to_contain_text(f"→ {left:.1%}")
+
+
+def test_reading_a_review_and_comparing_the_twins_on_it(page, url):
+    review = max(wordshap.load_dataset("sample"), key=lambda each: len(each.words))
+    visit(page, f"{url}/reviews?model=cnn-intrinsic")
+    page.locator(f'.ws-row[data-pick="{review.id}"]').click()
+    open_row = page.locator('.ws-row[aria-current="true"]')
+    expect(open_row).to_contain_text(review.text[:20])
+    settle(page)
+    expect(page.locator(".ws-passage").first).to_be_in_viewport()
+    page.locator(".ws-passage").nth(4).click()
     settle(page)
     words = slice(*review.sentences[4])
-    assert labels(page, 1) == list(review.words[words])
-    kept = wordshap.load_model("cnn-intrinsic").rationale(review)[words]
-    assert np.count_nonzero(heights(page, "Generator", 1)) == sum(kept)
-    assert np.count_nonzero(heights(page, "Model-labelled", 1)) == sum(review.rationale[words])
+    assert labels(page) == list(review.words[words])
+    expect(bars(page).first).to_be_in_viewport()
+    kept = wordshap.load_model("cnn-intrinsic").rationale(review)
+    marked = '.ws-bars [data-mark="{}"][style*="width:100%"]'
+    expect(page.locator(marked.format("Generator"))).to_have_count(sum(kept[words]))
 
-    shown, link = heights(page, "probability", 1), page.url.removeprefix(url)
-    with serving(APP, tmp_path) as (fresh, _):
-        visit(page, fresh + link)
-        np.testing.assert_allclose(heights(page, "probability", 1), shown, atol=1e-6)
-
-
-def test_download_then_sort_filter_and_compare_real_reviews(
-    page, tmp_path, mirror, movies_archive, test_reviews
-):
-    with serving(APP, tmp_path) as (url, _):
-        visit(page, f"{url}/reviews?model=cnn-intrinsic")
-        page.get_by_role("button", name="Download ERASER Movies").click()
-        expect(page.get_by_text("Could not download")).to_be_visible()
-        shutil.copyfile(movies_archive, mirror)
-        page.get_by_role("button", name="Download ERASER Movies").click()
-        expect(page.get_by_text("Review (199)")).to_be_visible()
-        settle(page)
-
-        table = page.get_by_test_id("stDataFrame")
-        table.hover()
-        page.mouse.wheel(0, 30 * 40)
-        settle(page)
-        for place in (1, 2):  # the table stays where it was scrolled to
-            table.click(position={"x": 50, "y": 50 + 30 * place}, delay=50)
-            expect(page).to_have_url(re.compile(f"review=negR_94{place}"))
-            settle(page)
-
-        choose(page, "Sort by", "twins disagree most")
-        scores = shipped.model_scores("cnn-intrinsic").set_index("id")
-        worst = scores["twin_tau"].idxmin()
-        assert f"review={worst}" in page.url
-        chance = scores.loc[worst, "average_precision_chance"]
-        expect(page.get_by_test_id("stMetric").first).to_contain_text(f"chance {chance:.2f}")
-        page.get_by_role("button", name="Filters").click()
-        choose(page, "The model is", "wrong")
-        expect(page.get_by_text(f"Review ({(~scores['correct']).sum()})")).to_be_visible()
-        page.keyboard.press("Escape")
-        chosen = re.search(r"review=([\w.]+)", page.url)[1]
-
-        settle(page)
-        press(page, "Compare with its twin")
-        assert f"review={chosen}" in page.url
-        expect(page.get_by_text("Average precision")).to_have_count(2)
-        assert traces(page, "Human") and "second=cnn-zero_intrinsic" in page.url
-
-
-def test_compare(page, url):
-    visit(page, f"{url}/compare")
-    text = "A dull start but a great end"
-    type_text(page, text)
-    choose(page, "Model", "lstm-intrinsic")
-    first = wordshap.explain(text, "lstm-intrinsic")
-    second = wordshap.explain(text, "lstm-zero_intrinsic", target=first.target)
-    np.testing.assert_allclose(heights(page, "difference"), first.values - second.values, atol=1e-5)
-    tau = stats.kendalltau(first.values, second.values).statistic
-    expect(page.get_by_test_id("stMetricValue")).to_have_text(f"{tau:.2f}")
-    ranges = page.locator(".js-plotly-plot").evaluate(
-        "p => [p.layout.yaxis.range, p.layout.yaxis2.range]"
+    entries = page.evaluate("history.length")
+    switch(page, "Compare with its twin")
+    assert page.evaluate("history.length") == entries + 1
+    expect(page.get_by_test_id("stMetric").first).to_contain_text(f"True label{review.label}")
+    page.locator(".ws-overview .ws-cell").nth(4).click()
+    settle(page)
+    expect(page.locator(marked.format("First generator"))).to_have_count(sum(kept[words]))
+    first, second = (
+        wordshap.explain(review, name, target=review.label)
+        for name in ("cnn-intrinsic", "cnn-zero_intrinsic")
     )
-    assert ranges[0] == ranges[1]
+    gap = first.values - second.values
+    np.testing.assert_allclose(values(page, panel=2), gap[words], atol=1e-4)
+    tau = stats.kendalltau(first.values, second.values).statistic
+    expect(page.get_by_test_id("stMetricValue").last).to_have_text(f"{tau:.2f}")
 
-    choose(page, "Compare", "removals")
-    deleted = wordshap.explain(text, "lstm-intrinsic", removal="delete")
-    np.testing.assert_allclose(heights(page, "delete"), deleted.values, atol=1e-5)
+    choose(page, "Review", wordshap.load_dataset("sample")[0].id)
+    switch(page, "Reviews")
+    expect(open_row).to_contain_text(review.id)
 
 
-def test_what_if_by_bar_word_button_keyboard_and_edit(page, url):
-    visit(page, url)
-    text, models = "not a good film", ["movies-bert", "tweets-bert"]
-    type_text(page, text)
-    choose(page, "Models", "tweets-bert")
-    page.keyboard.press("Escape")
-    answers = page.locator(".wordshap-changes")
-
-    def expect_without(*places):
-        for name in models:
-            chance = wordshap.what_if(text, name, remove=places)[0]
-            expect(answers.locator("div", has_text=name)).to_contain_text(f"→ {chance:.1%}")
+def test_a_wrong_prediction_has_one_class_for_chart_scores_and_export(page, url):
+    model = wordshap.load_model("cnn-intrinsic")
+    sample = wordshap.load_dataset("sample")
+    guesses = [model.labels[row.argmax()] for row in model.predict(sample)]
+    review, guess = next(
+        pair for pair in zip(sample, guesses, strict=True) if pair[0].label != pair[1]
+    )
+    visit(page, f"{url}/reviews?model=cnn-intrinsic&review={review.id}")
+    for choice, target in (("Prediction", guess), ("Label", review.label)):
+        page.get_by_role("radio", name=choice).click()
+        e = wordshap.explain(review, model, target=target)
+        precision = rationale_scores(e, review)["average_precision"]
+        expect(page.locator(".wordshap-scores")).to_contain_text(
+            re.compile(f"for {target} .*Average precision {precision:.2f}")
+        )
+        expect(page.get_by_text(f"against {target}", exact=True)).to_be_visible()
+        press(page, "Export")
+        expect(page.get_by_test_id("stCode")).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="JSON").click()
+        assert json.loads(download.value.path().read_bytes())["target"] == target
+        page.keyboard.press("Escape")
         settle(page)
 
-    page.locator(".bartext").first.click(force=True)
-    expect_without(0)
-    page.locator(".wordshap-text > span").nth(2).click()
-    expect_without(0, 2)
-    page.locator(".js-plotly-plot .point").first.click(force=True)
-    expect_without(2)
-    press(page, "Pick words")
-    choose(page, "Words to remove", "4. film")
-    expect_without(2, 3)
-    page.get_by_text("What if").click()
-    page.get_by_role("button", name=re.compile("Keep top")).click()
-    values = wordshap.explain(text).values
-    expect_without(*(i for i in range(4) if values[i] <= 0 or values[i] < sorted(values)[-2]))
-    press(page, "Put back")
-    expect(answers).to_have_count(0)
 
-    page.get_by_text("Edit", exact=True).click()
-    page.get_by_role("textbox", name="Edited text").fill("a very good film")
-    page.keyboard.press("Control+Enter")
-    expect(answers).to_contain_text("now predicts positive")
-    settle(page)
-    assert labels(page, 1) == ["not", "a", "very", "good", "film"]
-    after = wordshap.explain("a very good film", target="negative").values
-    np.testing.assert_allclose(heights(page, "after", 1), [0, *after], atol=1e-5)
-
-
-def test_exports_and_a_link_on_request(page, url):
-    visit(page, f"{url}?removal=delete")
-    text = "50% <i>fun</i> & more?"
-    type_text(page, text)
-    press(page, "Export")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="JSON").click()
-    stored = json.loads(download.value.path().read_bytes())
-    assert (stored["text"], stored["settings"]["removal"]) == (text, "delete")
-    press(page, "Make a link")
-    link = page.get_by_test_id("stCode").last.text_content()
-    assert "fun" in link and "fun" not in page.url
-    visit(page, link)
-    np.testing.assert_allclose(heights(page, "probability"), stored["values"], atol=1e-6)
-    assert "fun" not in page.url
-
-
-def test_study_from_its_answer_down_to_a_review(page, url):
-    visit(page, f"{url}/study")
-    tables = findings(open_study()).tables
-    expect(page.get_by_role("heading", name=verdict.answer(tables)[0])).to_be_in_viewport()
-    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
-    dots = traces(page, "significant") + traces(page, "not significant")
-    shown = {
-        key: x for dot in dots for key, x in zip(dot.get("customdata", ()), dot["x"], strict=True)
-    }
-    pairs = aggregates.pairs_behind(open_study(), aggregates.Aggregate("lstm", "top_5"))
-    assert shown["lstm top_5 partition all"] == pytest.approx(pairs["difference"].mean())
-
-    page.locator(".js-plotly-plot").first.locator(".subplot.x2y .trace").last.locator(
-        ".point"
-    ).last.click(force=True)
-    expect(page.get_by_role("dialog").locator(".js-plotly-plot .point")).to_have_count(20)
-    choose(page, "Score", "Top-5 precision")
-    np.testing.assert_allclose(heights(page, "pairs", -1), pairs["intrinsic"])
-    page.get_by_role("button", name="Close").click()
-
-    for tab in ("Scores", "Rankings", "Hyperparameters", "Past the thesis", "Leaderboard"):
-        page.get_by_role("tab", name=tab).click()
-        settle(page)
-        assert page.locator(".js-plotly-plot").count() > 1
-    page.get_by_text("This model's reviews").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    assert download.value.path().read_text("utf-8-sig").startswith("id,method")
-
-    page.get_by_role("tab", name="Shipped models").click()
-    page.get_by_text("correct", exact=True).click()
-    settle(page)
-    scores = shipped.model_scores("movies-bert-labels-only")
-    expected = scores.loc[scores["correct"], ["top_1", "top_5", "top_10", "top_20"]].mean()
-    np.testing.assert_allclose(heights(page, "movies-bert-labels-only", 5), expected)
-
-
-def test_study_opens_an_unfinished_folder(page, url, tmp_path):
-    folder = shutil.copytree(open_study().folder, tmp_path / "mine")
-    shutil.rmtree(folder / "taus")
-    for path in sorted(folder.glob("pairs/*"))[3:]:
-        path.unlink()
-    visit(page, f"{url}/study")
-    press(page, "Open a folder")
-    page.get_by_role("textbox", name="A study's folder").fill(str(folder))
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("3 of 80 pairs are done")).to_be_visible()
-    page.keyboard.press("Escape")
-    for tab in ("Scores", "Hyperparameters", "Past the thesis", "Rankings"):
-        page.get_by_role("tab", name=tab).click()
-        settle(page)
-    expect(page.get_by_text("has not come this far")).to_be_visible()
-
-
-def test_a_links_choices_outlive_a_page_switch(page, url):
-    visit(page, f"{url}/reviews?scale=log-odds")
-    switch(page, "Explain")
-    assert traces(page, "log odds")
+def test_comparing_methods_leaves_the_method_out_of_advanced(page, url):
+    text = "A dull start but a great end"
+    visit(page, f"{url}/compare?text={text}&two=methods&first=lstm-intrinsic&method2=occlusion")
+    assert_shows(page, wordshap.explain(text, "lstm-intrinsic", method="occlusion"), panel=1)
+    press(page, "Advanced")
+    expect(page.get_by_test_id("stPopoverBody").get_by_text("Removal")).to_be_visible()
+    expect(page.get_by_test_id("stPopoverBody").get_by_text("Method")).to_have_count(0)

@@ -11,7 +11,7 @@ from scipy import stats
 
 import wordshap
 from wordshap import FunctionClassifier, Survey, WordshapError
-from wordshap.charts import views
+from wordshap.charts.edits import before_and_after
 from wordshap.cli import main
 from wordshap.evaluation.scoring import missed_evidence
 from wordshap.evaluation.what_if import aligned
@@ -171,12 +171,13 @@ def test_an_alignment_holds_both_versions_in_order(before, after):
     assert all(before[i] == after[j] for i, j in places if min(i, j) >= 0)
 
 
-def test_an_edit_deep_in_a_long_text_is_the_part_shown():
+def test_every_edit_of_a_long_text_is_shown():
     words = [f"w{place}" for place in range(400)]
     before, after = (
         wordshap.explain(" ".join(version), "cnn-zero_intrinsic", method="occlusion")
-        for version in (words, [*words[:300], "new", *words[301:]])
+        for version in (words, [*words[:20], *words[21:300], "new", *words[301:]])
     )
-    figure = views.before_and_after(before, after)
-    shown = [word for trace in figure.data if trace.name == "words" for word in trace.text]
-    assert shown == [*words[284:300], "<s>w300</s>", "new", *words[301:347]]
+    chart = before_and_after(before, after)
+    shown = [list(chart.document.words[slice(*passage)]) for passage in chart.passages]
+    assert shown == [words[12:29], [*words[292:301], "new", *words[301:309]]]
+    assert chart.struck == {20, 300}

@@ -1,49 +1,41 @@
 """What every page does alike: style, messages and progress."""
 
 import re
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from html import escape
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from ..errors import WordshapError
-from ..paths import LOOPBACK
-from ..progress import Pace, Progress
+from ...errors import WordshapError
+from ...paths import LOOPBACK
+from ...progress import Pace, Progress
 
-_CSS = """<style>
-[data-testid="stMainBlockContainer"] { max-width: 1400px; padding: 4.2rem min(3vw, 2rem) 3rem; }
-/* Word labels need their width: on a narrow screen the chart scrolls sideways. */
-[class*="st-key-wide-"] { overflow-x: auto; overflow-y: hidden; }
-[class*="st-key-wide-"] > * { min-width: 760px; }
-[class*="st-key-chart-"]:not([class*="-force-"]) .bartext { fill: currentColor !important; }
-[class*="st-key-clickable-"] .wordshap-text > span { cursor: pointer; }
-@media (max-width: 640px) {
-  .st-key-result-first [data-testid="stHorizontalBlock"]:has(> [data-testid="stColumn"]) {
-    flex-direction: column-reverse;
-  }
-  [class*="st-key-heading-"] > :has(> .stHtml) { order: 1; flex-basis: 100%; }
-}
-/* A browser with no GPU draws every frame of an animation on the cores that the model needs. */
-[data-testid="stElementContainer"][data-stale="true"] { transition: opacity 0s .5s !important; }
-[data-testid="stProgressBarTrack"] > div { transition: none !important; }
-.st-key-listener { display: none; }
-[data-testid="stButtonGroup"] button { min-height: 2.5rem; }
-.st-key-models { min-width: 200px; }
-/* The dark theme's accent is too dim for text. */
-button[aria-checked="true"], [role="tab"][aria-selected="true"] { color: inherit !important; }
-button[aria-checked="true"] p, [role="tab"][aria-selected="true"] p { font-weight: 600; }
-.wordshap-note { font-size: .875rem; opacity: .75; overflow-wrap: anywhere; margin: 0; }
-</style>"""
+_MOST_LISTED, _LONGEST_NAME = 5, 200
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 128 24">
 <path fill="#0072b2" d="M0 8h6v7H0zM16 1h6v14h-6z"/><path fill="#e68200" d="M8 15h6v8H8z"/>
 <text x="28" y="18" font-family="sans-serif" font-size="18" font-weight="700" fill="#7f8db0"
 textLength="92">wordshap</text></svg>"""
 
 
+@cache
+def _source(file_name: str) -> str:
+    return Path(__file__).with_name(file_name).read_text("utf-8")
+
+
 def style() -> None:
-    st.html(_CSS)
+    st.html(f"<style>{_source('style.css')}</style>")
     st.logo(_LOGO)
+
+
+def script(name: str, key: str, data: Any, **callbacks: Any) -> None:
+    """Run the JavaScript module of this name in the browser. It takes no room on the page."""
+    component = st.components.v2.component(name, js=_source(f"{name}.js"))
+    component(key=key, data=data, **callbacks)
 
 
 def literal(text: str) -> str:
@@ -53,15 +45,40 @@ def literal(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 word" and "1,200 words"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    shown = ", ".join(shortened(name, _LONGEST_NAME) for name in names[:_MOST_LISTED])
+    more = len(names) - _MOST_LISTED
+    return f"{shown} and {more:,} more" if more > 0 else shown
+
+
+def shortened(text: str, most: int) -> str:
+    """The text on one line. If it has over ``most`` characters, its opening and an ellipsis."""
+    line = " ".join(text[: 2 * most].split())
+    if len(line) <= most and len(text) <= 2 * most:
+        return line
+    return "".join(textwrap.wrap(line, most)[:1]) + "…"
+
+
 def note(*sentences: str) -> None:
     """Small print, shown exactly as given."""
     if text := " ".join(filter(None, sentences)):
         st.html(f'<p class="wordshap-note">{escape(text)}</p>')
 
 
+def notice(message: str) -> None:
+    """Not an alert, which would turn a URL in someone else's link into one to click."""
+    st.html(f'<p class="wordshap-notice" role="status">{escape(message)}</p>')
+
+
 def warn(messages: Iterable[str]) -> None:
     for message in dict.fromkeys(messages):
-        st.info(literal(message))
+        notice(message)
 
 
 @contextmanager

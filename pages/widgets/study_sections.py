@@ -6,16 +6,16 @@ from dataclasses import asdict
 import pandas as pd
 import streamlit as st
 
-from ..charts import study as charts
-from ..evaluation import CONFIDENT
-from ..options import SUBSETS
-from ..study import published, verdict
-from ..study.aggregates import BODY_NAMES, HEADLINE_METRICS, METRICS
-from ..study.beyond import beyond
-from ..study.folder import Study
-from ..study.protocol import PRESETS
-from ..study.verdict import Tables
-from . import frame, widgets
+from ...charts import study as charts
+from ...evaluation import CONFIDENT
+from ...options import SUBSETS
+from ...study import published, verdict
+from ...study.aggregates import BODY_NAMES, HEADLINE_METRICS, METRICS
+from ...study.beyond import beyond
+from ...study.folder import Study
+from ...study.protocol import PRESETS
+from ...study.verdict import Tables
+from . import display, frame, inputs
 from .study_pairs import ask_for
 
 SUBSET_HELP = (
@@ -45,8 +45,8 @@ def _search(study: Study, tables: Tables) -> None:
         " and pruned if it is still near chance half-way. The most accurate of the rest become"
         " pairs."
     )
-    widgets.chart(charts.outcomes(tables["searches"]), "outcomes")
-    widgets.table(tables["searches"], "searches")
+    display.chart(charts.outcomes(tables["searches"]), "outcomes")
+    display.table(tables["searches"], "searches")
     spaces = {
         f"{body}, {source}": {
             name: str(value) for name, value in asdict(protocol.searches[body]).items()
@@ -54,11 +54,11 @@ def _search(study: Study, tables: Tables) -> None:
         for body in study.protocol.searches
         for source, protocol in (("here", study.protocol), ("thesis preset", PRESETS["thesis"]))
     }
-    widgets.table(
+    display.table(
         pd.DataFrame(spaces).reset_index(names="setting"), "space", "The search space (table 4.1)"
     )
     if "generators" in tables:
-        widgets.table(tables["generators"], "generators", "Every model's accuracy and kept share")
+        display.table(tables["generators"], "generators", "Every model's accuracy and kept share")
     shapes = ", ".join(
         f"{BODY_NAMES[row.body]} {row.shapes_among_pairs}"
         for row in tables["searches"].itertuples()
@@ -73,9 +73,11 @@ def _search(study: Study, tables: Tables) -> None:
 def _scores(study: Study, tables: Tables) -> None:
     if not _has(tables, "tests"):
         return
-    tests = verdict.chosen(tables["tests"], which=widgets.pills("Reviews", SUBSETS, SUBSET_HELP))
-    widgets.chart(charts.levels(tests, ["accuracy"]), "accuracies", on_click=ask_for)
-    widgets.chart(charts.levels(tests, list(METRICS)[1:]), "levels", on_click=ask_for)
+    tests = verdict.chosen(
+        tables["tests"], which=inputs.pills("Reviews", SUBSETS, "subset", help=SUBSET_HELP)
+    )
+    display.chart(charts.levels(tests, ["accuracy"]), "accuracies", on_click=ask_for)
+    display.chart(charts.levels(tests, list(METRICS)[1:]), "levels", on_click=ask_for)
     pipelines = " and ".join(
         f"{name} {a} and {f1}" for name, (a, f1) in published.PIPELINES.items()
     )
@@ -84,23 +86,23 @@ def _scores(study: Study, tables: Tables) -> None:
         " only. Chance is as many words, picked at random. For ERASER's own pipelines, the"
         f" thesis quotes an accuracy and F1 of: {pipelines}."
     )
-    widgets.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
+    display.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
 
 
 def _rankings(study: Study, tables: Tables) -> None:
     if _has(tables, "ranks"):
-        widgets.chart(charts.percentiles(tables["ranks"]), "percentiles", False, ask_for)
+        display.chart(charts.percentiles(tables["ranks"]), "percentiles", False, ask_for)
         frame.note(
             "Table 5.1. At 100, a model ranks words more like its twin than like any other model of"
             " its architecture, by Kendall's tau. Twins share their seed, which favours this."
         )
-        widgets.table(tables["ranks"], "ranks")
+        display.table(tables["ranks"], "ranks")
 
 
 def _hyperparameters(study: Study, tables: Tables) -> None:
     if not _has(tables, "hyperparameters"):
         return
-    widgets.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
+    display.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
     frame.note(
         "Figure 5.7, over all trials: a random forest's importances, and linear correlations. The"
         " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy.",
@@ -108,17 +110,17 @@ def _hyperparameters(study: Study, tables: Tables) -> None:
         if study.has_uncentred_glove
         else "",
     )
-    widgets.table(tables["hyperparameters"], "hyperparameters")
+    display.table(tables["hyperparameters"], "hyperparameters")
     if not _has(tables, "regressions"):
         return
-    outcome = widgets.pills("Regression of", list(_OUTCOMES), format_func=_OUTCOMES.get)
+    outcome = inputs.pills("Regression of", _OUTCOMES, "regression")
     rows = tables["regressions"][tables["regressions"]["outcome"] == outcome]
-    widgets.chart(charts.regressions(rows), "regressions")
+    display.chart(charts.regressions(rows), "regressions")
     frame.note(
         "Tables 5.5 to 5.10. Beyond ±2, a setting matters at about the 5% level. One that did not"
         " vary among these models has no dot."
     )
-    widgets.table(rows, "regressions")
+    display.table(rows, "regressions")
 
 
 def _beyond(study: Study, tables: Tables) -> None:
@@ -128,13 +130,13 @@ def _beyond(study: Study, tables: Tables) -> None:
     for question, finding in said.items():
         st.markdown(f"**{question}** {frame.literal(finding)}")
     figure = charts.variants(tables["tests"], "cnn", HEADLINE_METRICS)
-    widgets.chart(figure, "variants", on_click=ask_for)
-    widgets.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
+    display.chart(figure, "variants", on_click=ask_for)
+    display.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
     if "noise" in tables:
-        widgets.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
-        widgets.table(tables["noise"], "noise")
-    widgets.chart(charts.drift(tables["drift"]), "drift", on_click=ask_for)
-    widgets.table(tables["drift"], "drift")
+        display.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
+        display.table(tables["noise"], "noise")
+    display.chart(charts.drift(tables["drift"]), "drift", on_click=ask_for)
+    display.table(tables["drift"], "drift")
 
 
 SECTIONS: dict[str, Callable[[Study, Tables], None]] = {

@@ -5,9 +5,10 @@ import math
 import pandas as pd
 import streamlit as st
 
-from ..charts import text
-from ..evaluation import Survey, caveats
-from . import datasets, frame, links
+from ...charts import text
+from ...charts.surveys import MOST_CELLS
+from ...evaluation import Survey, caveats
+from . import address, frame, inputs
 
 Group = tuple[str, ...]
 """("word", class, word), ("cell", label, predicted class), or the wrong reasons."""
@@ -16,50 +17,49 @@ _AT_ONCE = 4
 
 
 def show_word(survey: Survey, row: int) -> None:
-    links.remember("group", ("word", *survey.words().loc[row, ["class", "word"]]))
+    address.change(group=("word", *survey.words().loc[row, ["class", "word"]]))
 
 
 def show_cell(counts: pd.DataFrame, place: int) -> None:
     row, column = divmod(place, counts.shape[1])
-    links.remember("group", ("cell", counts.index[row], counts.columns[column]))
+    address.change(group=("cell", counts.index[row], counts.columns[column]))
 
 
 def show(survey: Survey, words: pd.DataFrame) -> None:
     texts = survey.texts()
-    groups: list[Group] = [_WRONG_REASONS] * bool(texts["average_precision"].count())
+    groups: list[Group] = [_WRONG_REASONS] if texts["average_precision"].count() else []
     groups += [("word", *pair) for pair in words[["class", "word"]].itertuples(index=False)]
-    counts = survey.confusion().stack()
-    groups += [("cell", *pair) for pair in counts[counts > 0].index[:200]]
+    cells = survey.confusion().stack()
+    groups += [
+        ("cell", *pair) for pair in (cells if len(cells) <= MOST_CELLS else cells[cells > 0]).index
+    ]
     if not groups:
         return
-    if st.session_state.get("group") not in groups:
-        st.session_state["group"] = groups[0]
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    group = row.selectbox("Texts", groups, format_func=_name, key="group", persist_state="session")
-    chosen = _texts(survey, group)
-    pages = math.ceil(len(chosen) / _AT_ONCE)
-    page = (
-        row.number_input(f"Page, of {pages:,}", 1, pages, key=f"page-{group}", width=140)
-        if pages > 1
-        else 1
-    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        group = inputs.select("Texts", {each: _name(each) for each in groups}, "group")
+        chosen = _texts(survey, group)
+        pages, page = math.ceil(len(chosen) / _AT_ONCE), 1
+        if pages > 1:
+            page = inputs.number(f"Page, of {pages:,}", 1, pages, "group_page", width=140)
     if group == _WRONG_REASONS:
         frame.note(
-            f"In {len(chosen):,} correct predictions, the underlined rationale ranks no higher than"
-            " chance.",
+            f"In {frame.counted(len(chosen), 'correct prediction')}, the underlined rationale ranks"
+            " no higher than chance.",
             *caveats(survey.model, survey.examples[0]),
         )
+    elif chosen.empty:
+        frame.note("There is no such text.")
     found = survey.findings
     for index, facts in chosen.iloc[(page - 1) * _AT_ONCE :][:_AT_ONCE].iterrows():
         example, values = found[index].example, found[index].values
         with st.container(horizontal=True, vertical_alignment="center"):
-            label = f"labelled {example.label}, " * bool(example.label)
+            label = f"labelled {example.label}, " if example.label else ""
             frame.note(
                 f"{example.id}: {label}blue for {facts['predicted']} ({facts['confidence']:.0%})"
             )
-            if st.button("Open", f"open-{index}", type="tertiary", icon=":material/open_in_new:"):
-                unfiltered = {"search": "", "label": datasets.ANY, "outcome": datasets.ANY}
-                links.go_to("reviews", review=example.id, confidence=(0.0, 1.0), **unfiltered)
+            address.page_link(
+                "reviews", "Open", {"review": example.id}, icon=":material/open_in_new:"
+            )
         box = st.container(height=180 if len(example.text) > 700 else "content", border=False)
         box.html(text.tinted(example.text, example.spans, values, text.rationale_mark(example)))
 

@@ -1,0 +1,120 @@
+"""What a chart of words shows, whichever way it is drawn."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from ..data import Document, Span
+from ..explainers import Explanation
+from . import style
+
+Marks = Mapping[str, Sequence[bool]]
+"""Rows of flags with one flag for each word, such as a rationale, by their names."""
+PASSAGE_WORDS = 64
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One set of bars over the words."""
+
+    name: str
+    values: np.ndarray
+    errors: np.ndarray | None = None
+
+    def __getitem__(self, words: slice) -> "Panel":
+        errors = None if self.errors is None else self.errors[words]
+        return Panel(self.name, self.values[words], errors)
+
+    @cached_property
+    def margins(self) -> np.ndarray:
+        """Half the width of each value's 95% interval."""
+        return np.zeros(len(self.values)) if self.errors is None else style.Z95 * self.errors
+
+    @cached_property
+    def unsure(self) -> np.ndarray:
+        """For each value, whether its interval leaves its sign open."""
+        return self.margins > np.abs(self.values)
+
+
+def panel(explanation: Explanation, name: str | None = None) -> Panel:
+    """An explanation's values, by default under the name of their scale."""
+    name = name or explanation.scale.replace("-", " ")
+    return Panel(name, explanation.values, explanation.errors)
+
+
+def difference(first: Panel, second: Panel, unread: np.ndarray) -> Panel:
+    """The first less the second, on the words that both read."""
+    errors = None
+    if first.errors is not None and second.errors is not None:
+        errors = np.where(unread, 0, np.hypot(first.errors, second.errors))
+    return Panel("difference", np.where(unread, 0, first.values - second.values), errors)
+
+
+def value_range(panels: Sequence[Panel]) -> tuple[float, float]:
+    """An axis that holds zero and every interval, with a little room."""
+    low = min(float(np.min(panel.values - panel.margins, initial=0)) for panel in panels)
+    high = max(float(np.max(panel.values + panel.margins, initial=0)) for panel in panels)
+    room = 0.08 * (high - low) or 0.01
+    return low - room, high + room
+
+
+def passages(explanation: Explanation) -> list[Span]:
+    """The sentences as ranges of units. Long ones are cut into parts that a chart can show."""
+    cut: list[Span] = []
+    for first, stop in explanation.sentences:
+        count = math.ceil((stop - first) / PASSAGE_WORDS)
+        cut += pairwise(np.linspace(first, stop, count + 1, dtype=int).tolist())
+    return cut
+
+
+def passage_sums(values: np.ndarray, parts: Sequence[Span]) -> np.ndarray:
+    return np.add.reduceat(values, [first for first, _ in parts])
+
+
+@dataclass(frozen=True)
+class WordChart:
+    """Values over a document. A unit is a word, or a run of words such as a phrase."""
+
+    document: Document
+    units: Sequence[Span]
+    """Each unit, as a range of the document's words."""
+    passages: Sequence[Span]
+    """Each passage, as a range of units."""
+    panels: Sequence[Panel]
+    unread: Sequence[bool]
+    """For each unit, whether it lies past what the model reads."""
+    marks: Marks = field(default_factory=dict)
+    struck: frozenset[int] = frozenset()
+    """The places of the words that are crossed out."""
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it comes as an overview, with the bars of one passage at a time."""
+        return len(self.document.spans) > PASSAGE_WORDS
+
+    def words_of(self, units: Span) -> Span:
+        """A range of units as a range of words."""
+        return self.units[units[0]][0], self.units[units[1] - 1][1]
+
+    def strongest_passage(self) -> int:
+        return int(np.abs(passage_sums(self.panels[-1].values, self.passages)).argmax())
+
+
+def word_chart(
+    document: Document,
+    explanation: Explanation,
+    marks: Marks | None = None,
+    struck: frozenset[int] = frozenset(),
+) -> WordChart:
+    """The chart of one explanation of ``document``."""
+    word_starts = [start for start, _ in document.spans]
+    firsts = np.searchsorted(word_starts, [start for start, _ in explanation.spans]).tolist()
+    units = list(pairwise([*firsts, len(word_starts)]))
+    panels = [panel(explanation)]
+    return WordChart(
+        document, units, passages(explanation), panels, explanation.unread, marks or {}, struck
+    )

@@ -1,0 +1,1 @@
+"""What the pages share: controls, results, and the ties to the browser."""

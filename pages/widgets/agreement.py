@@ -1,0 +1,60 @@
+"""How far an explanation agrees with a review's rationale, beside chance."""
+
+from html import escape
+
+import streamlit as st
+
+from ...data import Example
+from ...evaluation import KEPT_SHARE, caveats, rationale_scores
+from ...evaluation.scoring import missed_evidence
+from ...explainers import Explanation
+from . import frame, models, results
+
+_METRICS = {
+    "average_precision": ("Average precision", "How well the values rank rationale words first."),
+    "token_f1": ("Token F1", f"Overlap of the rationale with the top {KEPT_SHARE:.0%} of words."),
+    "top_5": ("Top-5 precision", "The share of the five strongest words in the rationale."),
+    "top_20": ("Top-20 precision", "The share of the twenty strongest words in the rationale."),
+    "mask_f1": (
+        "Generator F1",
+        "Overlap of the rationale with the words that the generator keeps.",
+    ),
+}
+
+
+def scores(example: Example, model_name: str, e: Explanation) -> None:
+    """The scores of the very values that the chart shows, and the class that those are for."""
+    if not example.rationale:
+        frame.note("This text has no rationale to compare with.")
+        return
+    found = rationale_scores(e, example, results.kept_by(models.load(model_name), example))
+    if not found:
+        frame.note("None of the rationale lies in the words that the model read.")
+        return
+    cells = [
+        f'<span title="{escape(meaning)}">{label} <b>{found[name]:.2f}</b>'
+        f" <small>(chance {found[f'{name}_chance']:.2f})</small></span>"
+        for name, (label, meaning) in _METRICS.items()
+        if name in found
+    ]
+    opening = f"<span>Agreement of the values for {escape(e.target)} with the rationale:</span>"
+    st.html(f'<div class="wordshap-scores">{opening}{"".join(cells)}</div>')
+
+
+def caveats_of(model_name: str, example: Example) -> list[str]:
+    return caveats(models.load(model_name), example) if example.rationale else []
+
+
+def missed(example: Example, e: Explanation, key: str) -> None:
+    """Every passage of the rationale that does not speak for the explained class, in full."""
+    if not example.rationale:
+        return
+    passages, count = missed_evidence(e, example)
+    if not passages:
+        frame.note(f"Every passage of the rationale speaks for {e.target} in these values.")
+        return
+    title = (
+        f"Passages of the rationale that do not speak for {e.target}: {len(passages)} of {count}"
+    )
+    with st.expander(frame.literal(title), key=f"missed-{key}"):
+        st.html(f"<ul>{''.join(f'<li>{escape(passage)}</li>' for passage in passages)}</ul>")

@@ -1,0 +1,198 @@
+"""Search, filter and sort a dataset, and open one review from the list."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any, NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from ...data import Example
+from ...models import Model, twin_of
+from ...options import Options
+from ...study import browsing
+from . import address, datasets, finished, frame, inputs, picks
+from .datasets import ANY, Opened
+
+_SCORED_UNASKED = 30
+_ROWS_AT_ONCE = 100
+_OPENING_CHARACTERS = 70
+_LIST_PIXELS = 430
+_NO_FILTERS = {"search": "", "label": None, "outcome": None, "confidence": (0.0, 1.0)}
+
+
+class Found(NamedTuple):
+    dataset: str
+    example: Example
+    """The open review. A link may open one that is not in the list."""
+    ids: list[str]
+    """The list, in its order."""
+
+
+def find(dataset: Opened, model: Model, options: Mapping[str, Any]) -> Found | None:
+    """Draw the list and its controls. ``options`` are those of the open review's explanation."""
+    search = inputs.line("Search", "search", placeholder="words or an id")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        has_twin = twin_of(model.name) is not None
+        orders = [name for name, (by, _) in browsing.ORDERS.items() if by != "twin_tau" or has_twin]
+        order = inputs.select("Sort by", orders, "sort")
+        with st.popover("Filters"):
+            split = datasets.choose_split(dataset)
+            label = inputs.select("Label", [ANY, *sorted(dataset.labelled)], "label")
+            outcome = inputs.select("The model is", [ANY, "right", "wrong"], "outcome")
+            confidence = inputs.shares("Confidence", "confidence")
+
+    table, split = _searched(dataset, model, split, search)
+    if not table.empty:
+        right = None if outcome == ANY else outcome == "right"
+        table = browsing.filtered(table, None if label == ANY else label, right, confidence)
+    _say_filters(len(table), split, search, label, outcome, confidence)
+    if not table.empty:
+        table = _sorted(table, order, model, dataset)
+        address.settle("review", table["id"].iloc[0])
+    ids = table["id"].tolist()
+    inputs.report_missing("review", [open_id] if (open_id := _open_id(dataset)) else [])
+    if not (open_id := open_id or next(iter(ids), None)):
+        return None
+    found = Found(dataset.name, dataset.by_id[open_id], ids)
+    if ids:
+        _list(table, found, dataset, options)
+    return found
+
+
+def _open_id(dataset: Opened) -> str | None:
+    """As on the command line, an id's ``.txt`` is optional."""
+    asked = address.current().review
+    return next((id for id in (asked, f"{asked}.txt") if id in dataset.by_id), None)
+
+
+def _remembered(dataset: Opened, key: object, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    """A visitor's tables are kept for as long as the dataset stays the same."""
+    if st.session_state.get("tables of", (None,))[0] != dataset.key:
+        st.session_state["tables of"] = (dataset.key, {})
+    tables = st.session_state["tables of"][1]
+    if key not in tables:
+        tables[key] = make()
+    return tables[key]
+
+
+def _searched(dataset: Opened, model: Model, split: str, search: str) -> tuple[pd.DataFrame, str]:
+    """The predictions for what the search finds, and the split in which it was found.
+
+    What is not in the chosen split is looked for in the others.
+    """
+    found = browsing.matching(dataset.part(split), search)
+    if not found:
+        split, found = ANY, browsing.matching(dataset.part(ANY), search)
+    if not found:
+        return pd.DataFrame({"id": []}), split
+
+    def predict() -> pd.DataFrame:
+        with frame.working() as progress:
+            return browsing.review_table(model, found, progress)
+
+    return _remembered(dataset, (model.name, model.revision, split, search), predict), split
+
+
+def _say_filters(
+    count: int, split: str, search: str, label: str, outcome: str, confidence: tuple[float, float]
+) -> None:
+    filters = []
+    if search.strip():
+        filters.append(f"with “{frame.shortened(search, 40)}”")
+    if label != ANY:
+        filters.append(f"labelled {label}")
+    if outcome != ANY:
+        filters.append(f"where the model is {outcome}")
+    if confidence != _NO_FILTERS["confidence"]:
+        filters.append(f"with a confidence of {confidence[0]:.0%} to {confidence[1]:.0%}")
+    reviews = frame.counted(count, "review") + ("" if split == ANY else f" of the {split} split")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        frame.note(f"{' '.join([reviews, ', '.join(filters)]).strip()}.")
+        if filters:
+            inputs.button("Clear", _NO_FILTERS, type="tertiary")
+
+
+def _sorted(table: pd.DataFrame, order: str, model: Model, dataset: Opened) -> pd.DataFrame:
+    """An order that takes many explanations waits for a click, unless they have been made."""
+    column, ascending = browsing.ORDERS[order]
+    if column not in table:
+        job = (dataset.key, model.revision, column, tuple(table["id"]))
+        is_ready = len(table) <= _SCORED_UNASKED or finished.count(job)
+        if not is_ready and not st.button(f"Explain these {len(table):,} reviews to sort them"):
+            return table
+
+        def score() -> pd.DataFrame:
+            with frame.working() as progress:
+                scored = browsing.with_column(table, column, model, dataset.by_id, progress)
+            finished.record(job, len(table))
+            return scored
+
+        table = _remembered(dataset, (model.name, *job[1:]), score)
+    return table.sort_values(column, ascending=ascending, kind="stable")
+
+
+def _list(table: pd.DataFrame, found: Found, dataset: Opened, options: Mapping[str, Any]) -> None:
+    """The stretch of the list that holds the open review."""
+    ids, open_id = found.ids, found.example.id
+    place = ids.index(open_id) if open_id in ids else 0
+    first = place - place % _ROWS_AT_ONCE
+    stop = min(first + _ROWS_AT_ONCE, len(ids))
+    rows = [
+        _row(facts["id"], _summary(facts, dataset.by_id[facts["id"]]), facts["id"] == open_id)
+        for facts in table.iloc[first:stop].to_dict("records")
+    ]
+    if first:
+        rows.insert(0, _row(ids[first - 1], f"Show the {first:,} before these"))
+    if stop < len(ids):
+        rows.append(_row(ids[stop], f"Show the {len(ids) - stop:,} after these"))
+    height: Any = _LIST_PIXELS if len(rows) > 7 else "content"
+    with st.container(height=height, border=True, key="review-list"):
+        picks.html("".join(rows), "list", lambda id: address.change(_opening(found, id)), open_id)
+    if "average_precision" in table:
+        is_default = all(value == getattr(Options, name) for name, value in options.items())
+        frame.note(
+            "AP is the average precision against the rationale, for the predicted class",
+            "and the default settings." if is_default else "and the default settings, not yours.",
+        )
+
+
+def _row(id: str, content: str, is_open: bool = False) -> str:
+    return (
+        f'<div class="ws-row" role="button" tabindex="-1" data-pick="{escape(id)}"'
+        f' aria-current="{str(is_open).lower()}">{content}</div>'
+    )
+
+
+def _summary(facts: Mapping[Any, Any], example: Example) -> str:
+    if pd.isna(facts["predicted"]):
+        figures = ["even odds"]
+    elif pd.isna(facts["correct"]):
+        figures = [f"{frame.shortened(facts['predicted'], 14)} {facts['confidence']:.0%}"]
+    else:
+        figures = [f"{'✓ right' if facts['correct'] else '✗ wrong'} {facts['confidence']:.0%}"]
+    for column, name in (("average_precision", "AP"), ("twin_tau", "τ")):
+        if not pd.isna(facts.get(column)):
+            figures.append(f"{name} {facts[column]:.2f}")
+    opening = escape(frame.shortened(example.text, _OPENING_CHARACTERS))
+    return (
+        f"<span><b>{escape(example.id)}</b><small>{escape(' · '.join(figures))}</small></span>"
+        f'<div dir="auto">{opening}</div>'
+    )
+
+
+def _opening(found: Found, id: str) -> dict[str, str]:
+    """The dataset goes with it, since a link may have asked for one that is not here."""
+    return {"dataset": found.dataset, "review": id}
+
+
+def steps(found: Found) -> None:
+    """Previous and Next, and where in the list the open review is."""
+    ids, open_id = found.ids, found.example.id
+    place = ids.index(open_id) if open_id in ids else -1
+    for label, other in (("Previous", place - 1), ("Next", place + 1)):
+        is_there = 0 <= other < len(ids)
+        inputs.button(label, _opening(found, ids[other]) if is_there else {}, disabled=not is_there)
+    frame.note(
+        f"{place + 1:,} of {len(ids):,}" if place >= 0 else "This review is not in the list."
+    )

@@ -1,0 +1,43 @@
+"""What the server does besides running the pages."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from threading import Thread
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+from starlette.routing import Route
+
+from ...errors import WordshapError
+from ...models import load_model
+
+_HINT = '<script>window.__streamlit={BACKEND_BASE_URL:new URL(".",location).href}</script>'
+
+
+def routes(paths: Iterable[str]) -> list[Route]:
+    """Routes that tell the browser where the server is when a page other than the first is opened.
+
+    Left to guess, Streamlit's front end first tries the page's own path, and logs two errors.
+    """
+
+    def index(request: Request) -> HTMLResponse:
+        page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+        headers = {"Cache-Control": "no-cache"}
+        return HTMLResponse(page.replace("<head>", f"<head>{_HINT}"), headers=headers)
+
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return [Route(f"/{base}/{path}" if base else f"/{path}", index) for path in paths]
+
+
+@cache
+def load_default_model_once() -> None:
+    """Start loading it, so that it is ready by the time that the first visitor has typed a text."""
+
+    def load() -> None:
+        with suppress(WordshapError):  # a page that needs the model says what is wrong with it
+            load_model()
+
+    Thread(target=load, daemon=True).start()

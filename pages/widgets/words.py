@@ -1,0 +1,90 @@
+"""Shows a chart of words, and follows the clicks on it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from ...charts import html_bars, text
+from ...charts.panels import WordChart
+from ...explainers import Explanation
+from ..state import Focus
+from . import address, frame, picks
+
+_BOXED_CHARACTERS, _BOX_PIXELS = 700, 250
+
+
+class Words:
+    """A chart under the state's ``focus``, which says what is struck and which passage is open."""
+
+    def __init__(self, chart: WordChart, focus: str, key: str) -> None:
+        state: Focus = address.current().get(focus)
+        self.chart = replace(chart, struck=state.removed)
+        self.passage: int | None = None
+        """The place of the passage whose bars are shown. None if the whole text's are."""
+        if chart.is_long and state.sentence and 1 <= state.sentence <= len(chart.passages):
+            self.passage = state.sentence - 1
+        elif chart.is_long:
+            self.passage = chart.strongest_passage()
+        self._asked_for = state.sentence
+        self._key, self._on_pick = key, partial(_follow, focus)
+
+    def show(self, target: str, with_text: bool = False) -> None:
+        """The key and the bars. A long text always comes with an overview and the text itself."""
+        chart = self.chart
+        st.html(text.text_key(target, chart.marks, any(chart.unread)))
+        if self.passage is not None:
+            overview = html_bars.overview(chart, self.passage)
+            picks.html(overview, f"{self._key}-overview", self._on_pick)
+        if self.passage is None and not with_text:
+            self._bars()
+            return
+        self._text()
+        with st.container(key=f"beside-text-{self._key}", gap=None):
+            self._bars()
+
+    def figures(self, e: Explanation, title: str | None = None) -> dict[str, Any]:
+        """The same bars as Plotly figures, for export, by what they show."""
+        from ...charts import overview, style, views
+
+        panels, marks = self.chart.panels, self.chart.marks if e.unit == "word" else {}
+        title = views.title(e) if title is None else title
+        if not views.is_long(e):
+            return {"words": views.whole_text_bars(e, panels, title, marks)}
+        headings = title, style.key(e.target)
+        figures = {"whole text": overview.overview(e, panels, *headings, marks=marks)}
+        if self.passage is not None:
+            passage = self.chart.passages[self.passage]
+            figures["this sentence"] = views.passage_bars(e, panels, passage, marks, (), headings)
+        return figures
+
+    def _bars(self) -> None:
+        units = None
+        if self.passage is not None:
+            units = self.chart.passages[self.passage]
+            frame.note(
+                f"Sentence {self.passage + 1:,} of {len(self.chart.passages):,}.",
+                "Click another, in the text or in the bars above it, to see its words.",
+            )
+        picks.html(html_bars.word_bars(self.chart, units), f"{self._key}-bars", self._on_pick)
+
+    def _text(self) -> None:
+        chart = self.chart
+        is_boxed = len(chart.document.text) > _BOXED_CHARACTERS
+        height: Any = _BOX_PIXELS if is_boxed else "content"
+        # A new text gets a new box, which starts at its top.
+        with st.container(
+            height=height, border=True, key=f"{self._key}-{hash(chart.document.text)}"
+        ):
+            markup = html_bars.reading(chart, chosen=self.passage)
+            picks.html(markup, f"{self._key}-text", self._on_pick, reveal=self._asked_for)
+
+
+def _follow(focus: str, pick: str) -> None:
+    action, *numbers = pick.split()
+    if action == "passage":
+        address.change({f"{focus}.sentence": int(numbers[0])})
+        return
+    words, removed = set(range(*map(int, numbers))), address.current().get(focus).removed
+    address.change({f"{focus}.removed": removed - words if words <= removed else removed | words})

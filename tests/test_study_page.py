@@ -1,0 +1,71 @@
+"""The Study page in Chromium, against the API."""
+
+import shutil
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from wordshap.benchmarks.browser import choose, heights, press, settle, traces, visit
+from wordshap.study import aggregates, shipped, verdict
+from wordshap.study.findings import findings
+from wordshap.study.folder import open_study
+
+
+def test_study_from_its_answer_down_to_a_review(page, url):
+    visit(page, f"{url}/study")
+    tables = findings(open_study()).tables
+    expect(page.get_by_role("heading", name=verdict.answer(tables)[0])).to_be_in_viewport()
+    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
+    dots = traces(page, "significant") + traces(page, "not significant")
+    shown = {
+        key: x for dot in dots for key, x in zip(dot.get("customdata", ()), dot["x"], strict=True)
+    }
+    pairs = aggregates.pairs_behind(open_study(), aggregates.Aggregate("lstm", "top_5"))
+    assert shown["lstm top_5 partition all"] == pytest.approx(pairs["difference"].mean())
+
+    page.locator(".js-plotly-plot").first.locator(".subplot.x2y .trace").last.locator(
+        ".point"
+    ).last.click(force=True)
+    expect(page.get_by_role("dialog").locator(".js-plotly-plot .point")).to_have_count(20)
+    choose(page, "Score", "Top-5 precision")
+    np.testing.assert_allclose(heights(page, "pairs", -1), pairs["intrinsic"])
+    page.reload()
+    expect(page.get_by_role("dialog").locator(".js-plotly-plot .point")).to_have_count(20)
+    np.testing.assert_allclose(heights(page, "pairs", -1), pairs["intrinsic"])
+    page.get_by_role("button", name="Close").click()
+    settle(page)
+
+    for tab in ("Scores", "Rankings", "Hyperparameters", "Past the thesis", "Leaderboard"):
+        page.get_by_role("tab", name=tab).click()
+        settle(page)
+        assert page.locator(".js-plotly-plot").count() > 1
+    page.get_by_text("This model's reviews").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert download.value.path().read_text("utf-8-sig").startswith("id,method")
+
+    page.get_by_role("tab", name="Shipped models").click()
+    page.get_by_text("correct", exact=True).click()
+    settle(page)
+    scores = shipped.model_scores("movies-bert-labels-only")
+    expected = scores.loc[scores["correct"], ["top_1", "top_5", "top_10", "top_20"]].mean()
+    np.testing.assert_allclose(heights(page, "movies-bert-labels-only", 5), expected)
+
+
+def test_study_opens_an_unfinished_folder(page, url, tmp_path):
+    folder = shutil.copytree(open_study().folder, tmp_path / "mine")
+    shutil.rmtree(folder / "taus")
+    for path in sorted(folder.glob("pairs/*"))[3:]:
+        path.unlink()
+    visit(page, f"{url}/study")
+    press(page, "Open a folder")
+    page.get_by_role("textbox", name="A study's folder").fill(str(folder))
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("3 of 80 pairs are done")).to_be_visible()
+    expect(page.get_by_role("button", name="Close this folder")).to_be_visible()
+    page.keyboard.press("Escape")
+    for tab in ("Scores", "Hyperparameters", "Past the thesis", "Rankings"):
+        page.get_by_role("tab", name=tab).click()
+        settle(page)
+    expect(page.get_by_text("has not come this far")).to_be_visible()
