@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..data import Document, Span
-from ..evaluation.counterfactuals import aligned
+from ..evaluation.what_if import aligned
 from ..explainers import Explanation
 from .panels import PASSAGE_WORDS, Panel, WordChart
 

@@ -20,7 +20,7 @@ _HINT_CHARACTERS = 300
 
 def word_bars(chart: WordChart, units: Span | None = None, clickable: bool = True) -> str:
     """A bar for each unit in text order, on a scale that fits the range ``units``."""
-    first, stop = units or (0, len(chart.units))
+    first, stop = units or chart.playing
     panels = [panel[first:stop] for panel in chart.panels]
     axis = _Axis(panels)
     tints = style.tints(panels[0].values, axis.tallest) if len(panels) == 1 else None
@@ -65,8 +65,8 @@ def overview(chart: WordChart, chosen: int | None = None) -> str:
     return _frame("ws-overview", chart, cells, axis, "ltr")
 
 
-def reading(chart: WordChart, passages: range | None = None, chosen: int | None = None) -> str:
-    """The tinted text of these passages. If one is ``chosen``, a click chooses another."""
+def reading(chart: WordChart, chosen: int | None = None) -> str:
+    """The tinted text. If a passage is ``chosen``, a click chooses another."""
     sizes = [stop - first for first, stop in chart.units]
     shown = chart.panels[0]
     read = sum(size for size, unread in zip(sizes, chart.unread, strict=True) if not unread)
@@ -80,8 +80,8 @@ def reading(chart: WordChart, passages: range | None = None, chosen: int | None 
         units=np.repeat(np.arange(len(sizes)), sizes).tolist(),
     )
     pieces = []
-    for index in range(len(chart.passages)) if passages is None else passages:
-        content = "".join(words[slice(*chart.words_of(chart.passages[index]))])
+    for index, passage in enumerate(chart.passages):
+        content = "".join(words[slice(*chart.words_of(passage))])
         if chosen is not None:
             content = (
                 f'<span class="ws-passage" {_pickable(f"passage {index + 1}")}'

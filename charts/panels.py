@@ -83,7 +83,7 @@ class WordChart:
     units: Sequence[Span]
     """Each unit, as a range of the document's words."""
     passages: Sequence[Span]
-    """Each passage, as a range of units."""
+    """Each passage, as a range of units. A part of a pair that is held fixed has none."""
     panels: Sequence[Panel]
     unread: Sequence[bool]
     """For each unit, whether it lies past what the model reads."""
@@ -92,9 +92,15 @@ class WordChart:
     """The places of the words that are crossed out."""
 
     @property
+    def playing(self) -> Span:
+        """The range of the units that have values."""
+        return self.passages[0][0], self.passages[-1][1]
+
+    @property
     def is_long(self) -> bool:
         """Whether it comes as an overview, with the bars of one passage at a time."""
-        return len(self.document.spans) > PASSAGE_WORDS
+        first, stop = self.words_of(self.playing)
+        return stop - first > PASSAGE_WORDS
 
     def words_of(self, units: Span) -> Span:
         """A range of units as a range of words."""
@@ -114,7 +120,6 @@ def word_chart(
     word_starts = [start for start, _ in document.spans]
     firsts = np.searchsorted(word_starts, [start for start, _ in explanation.spans]).tolist()
     units = list(pairwise([*firsts, len(word_starts)]))
-    panels = [panel(explanation)]
-    return WordChart(
-        document, units, passages(explanation), panels, explanation.unread, marks or {}, struck
-    )
+    e = explanation
+    playing = [passage for passage in passages(e) if e.parts[passage[0]] != e.fixed]
+    return WordChart(document, units, playing, [panel(e)], e.unread, marks or {}, struck)

@@ -58,11 +58,18 @@ def number(value: float) -> str:
     return f"{value:+.3f}" if abs(value) >= 0.01 or value == 0 else f"{value:+.2g}"
 
 
-def key(target: str) -> str:
-    name = literal(target, 30)
+def sides(target: str, is_number: bool = False) -> tuple[str, str]:
+    """What a positive and a negative value mean, for a class or for a regression's number."""
+    if is_number:
+        return f"raises {target}", f"lowers {target}"
+    return f"for {target}", f"against {target}"
+
+
+def key(target: str, is_number: bool = False) -> str:
+    up, down = sides(literal(target, 30), is_number)
     return (
-        f'<span style="color:{colour(1)}">▲</span> for {name}'
-        f'    <span style="color:{colour(-1)}">▼</span> against {name}'
+        f'<span style="color:{colour(1)}">▲</span> {up}'
+        f'    <span style="color:{colour(-1)}">▼</span> {down}'
     )
 
 

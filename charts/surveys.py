@@ -1,5 +1,7 @@
 """A survey's charts: the words that a model relies on, and its confusion matrix."""
 
+import math
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -13,13 +15,14 @@ RANKINGS = {
 MOST_CLASSES, MOST_CELLS = 6, 144
 
 
-def reliance(survey: Survey, by: str = "reliance", count: int = 10) -> go.Figure:
+def reliance(survey: Survey, by: str = "reliance", count: int = 10, columns: int = 3) -> go.Figure:
     """A panel for each of the most predicted classes. A click gives a row of ``Survey.words``."""
-    top, sizes = survey.top_words(count, by), survey.texts()["predicted"].value_counts()
-    classes = [label for label in survey.model.labels if label in sizes.index[:MOST_CLASSES]]
-    columns = min(len(classes), 3)
-    rows, pixels = -(-len(classes) // columns), 24 * count + 84
+    top, sizes = survey.top_words(count, by), survey.class_sizes()
+    classes = [label for label in survey.classes if label in sizes.index[:MOST_CLASSES]]
+    columns = min(len(classes), columns) or 1
+    rows, pixels = max(math.ceil(len(classes) / columns), 1), 24 * count + 84
     layout = style.layout(rows * pixels, margin={"l": 4, "t": 4, "b": 0})
+    opening = "For" if survey.model.head.classes else "Raising and lowering"
     traces, headings = [], []
     for index, label in enumerate(classes):
         words, (row, column) = top[top["class"] == label], divmod(index, columns)
@@ -48,7 +51,7 @@ def reliance(survey: Survey, by: str = "reliance", count: int = 10) -> go.Figure
         traces.append(_bars(words, by) | {"name": style.literal(label), "xaxis": x, "yaxis": y})
         headings.append(
             {
-                "text": f"<b>For {style.literal(label, 24)}</b> (texts: {sizes[label]:,})",
+                "text": f"<b>{opening} {style.literal(label, 24)}</b> (texts: {sizes[label]:,})",
                 "x": (column + 0.7) / columns,
                 "y": above,
                 "xref": "paper",
@@ -68,7 +71,7 @@ def _bars(words: pd.DataFrame, by: str) -> dict[str, object]:
         "orientation": "h",
         "x": words[by].tolist(),
         "y": list(range(len(words))),
-        "marker": {"color": style.colour(1)},
+        "marker": {"color": [style.colour(value) for value in words[by]]},
         "error_x": {"array": margins.tolist(), "color": style.NEUTRAL, "width": 3},
         "customdata": words.index.tolist(),
         "hovertext": [

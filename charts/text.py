@@ -116,20 +116,29 @@ def card(explanation: Explanation) -> str:
     sentences = [wording.account(e), wording.trust(e), *e.notes]
     return (
         f'<div style="display:grid;gap:.6em"><b>{escape(e.model)}</b>{probabilities(e)}'
-        f"{highlighted(e)}{text_key(e.target, (), any(e.unread))}"
+        f"{highlighted(e)}{key_of(e)}"
         f"<small>{escape(' '.join(sentences))}</small></div>"
     )
 
 
-def text_key(target: str, marks: Iterable[str], unread: bool) -> str:
-    target = escape(target)
+def key_of(e: Explanation, marks: Iterable[str] = (), unread: bool = False) -> str:
+    """The key to an explanation's colours and marks, which also names its scale."""
+    return text_key(e.target, marks, unread or any(e.unread), not e.classes, e.scale)
+
+
+def text_key(
+    target: str, marks: Iterable[str], unread: bool, is_number: bool = False, scale: str = ""
+) -> str:
+    up, down = style.sides(escape(target), is_number)
     entries = [
-        (f"background:{style.colour(1, 0.45)}", f"for {target}"),
-        (f"background:{style.colour(-1, 0.45)}", f"against {target}"),
+        (f"background:{style.colour(1, 0.45)}", up),
+        (f"background:{style.colour(-1, 0.45)}", down),
     ]
     entries += [(_mark_style(name), _MARK_MEANINGS[name]) for name in marks]
     if unread:
         entries.append((_UNREAD, "not read"))
+    if scale:
+        entries.append(("opacity:.75", f"on the {scale} scale"))
     spans = "".join(
         f'<span style="{looks};padding:0 .3em">{text}</span>' for looks, text in entries
     )
@@ -137,32 +146,43 @@ def text_key(target: str, marks: Iterable[str], unread: bool) -> str:
 
 
 def probabilities(explanation: Explanation) -> str:
-    """The likeliest classes, each with a meter, in the model's own order."""
-    shown = np.sort(np.argsort(-explanation.probabilities, kind="stable")[:_MOST_CLASSES])
+    """The model's answer: its likeliest classes with a meter each, or else its highest scores."""
+    e = explanation
+    shown = np.sort(np.argsort(-e.outputs, kind="stable")[:_MOST_CLASSES])
     cells = []
     for index in shown:
-        label, chance = explanation.labels[index], explanation.probabilities[index]
-        weight = 700 if label == explanation.predicted else 400
-        meter = f'<div style="width:{chance:.1%};height:5px;background:currentColor"></div>'
+        label, output = e.labels[index], e.outputs[index]
+        weight = 700 if label == e.predicted or not e.classes else 400
+        meter = ""
+        if e.probabilities is not None:
+            filled = f'<div style="width:{output:.1%};height:5px;background:currentColor"></div>'
+            meter = f'<div style="background:rgba(138,143,152,.25);opacity:.75">{filled}</div>'
         cells.append(
-            f'<div style="min-width:8em;font-weight:{weight}">{escape(label)} {chance:.1%}'
-            f'<div style="background:rgba(138,143,152,.25);opacity:.75">{meter}</div></div>'
+            f'<div style="min-width:8em;font-weight:{weight}">'
+            f"{escape(label)} {_output(e, output)}{meter}</div>"
         )
-    looks = "display:flex;flex-wrap:wrap;gap:1.2em"
+    if more := len(e.labels) - len(shown):
+        cells.append(f'<div style="opacity:.75">and {more:,} more</div>')
+    if e.classes and e.predicted not in e.labels:
+        cells.append(f"<b>{escape(wording.verdict(e))}</b>")
+    looks = "display:flex;flex-wrap:wrap;gap:.3em 1.2em"
     return f'<div class="wordshap-answer" style="{looks}">{"".join(cells)}</div>'
 
 
-def amount(explanation: Explanation, answer: np.ndarray) -> str:
-    """What another answer of the model gives the explained class."""
-    return f"{answer[explanation.labels.index(explanation.target)]:.1%}"
+def _output(e: Explanation, output: float) -> str:
+    return f"{output:.4g}" if e.probabilities is None else f"{output:.1%}"
 
 
-def change(explanation: Explanation, answer: np.ndarray) -> str:
-    """From the model's answer on the explained text to another of its answers."""
+def amount(explanation: Explanation, outputs: np.ndarray) -> str:
+    """The explained class's probability or score, out of any answer of the model."""
+    return _output(explanation, outputs[explanation.labels.index(explanation.target)])
+
+
+def change(explanation: Explanation, outputs: np.ndarray, predicted: str | None) -> str:
+    """From the model's answer on the explained text to its answer on another."""
     e = explanation
-    predicted = e.labels[answer.argmax()]
-    verdict = f"{'still' if predicted == e.predicted else 'now'} predicts {escape(predicted)}"
-    return (
-        f"{escape(e.target)} {amount(e, e.probabilities)} → <b>{amount(e, answer)}</b>."
-        f" It {verdict}."
-    )
+    figures = f"{escape(e.target)} {amount(e, e.outputs)} → <b>{amount(e, outputs)}</b>."
+    if not e.classes:
+        return figures
+    when = "still" if predicted == e.predicted else "now"
+    return f"{figures} It {when} predicts {escape(predicted or 'no class')}."

@@ -22,6 +22,10 @@ def title(explanation: Explanation) -> str:
     return style.literal(wording.verdict(explanation), 80)
 
 
+def key(explanation: Explanation) -> str:
+    return style.key(explanation.target, is_number=not explanation.classes)
+
+
 def is_long(explanation: Explanation) -> bool:
     """Whether its bars come as an overview, with one passage at a time beneath."""
     return len(explanation.words) > (PASSAGE_WORDS if explanation.unit == "word" else 12)
@@ -38,7 +42,7 @@ def whole_text_bars(
     e = explanation
     links = e.interactions[:_LINKS] if len(panels) == 1 else ()
     shown: dict[str, Any] = {"unread": e.unread, "marks": marks, "links": links, "struck": struck}
-    return word_bars(e.words, panels, heading, style.key(e.target), **shown)
+    return word_bars(e.words, panels, heading, key(e), **shown)
 
 
 def passage_bars(
@@ -62,7 +66,7 @@ def passage_bars(
 
 
 def plot(explanation: Explanation, view: str = "bars") -> go.Figure:
-    bars, headings = panel(explanation), (title(explanation), style.key(explanation.target))
+    bars, headings = panel(explanation), (title(explanation), key(explanation))
     if view == "ranked":
         return ranked(explanation.words, bars, *headings)
     if view == "force":

@@ -38,20 +38,25 @@ def page() -> None:
         sides = _sides()
     loaded = [models.load(side.model) for side in sides]
     if source == _TYPED:
-        document, loading = controls.text_box(EXAMPLE), None
+        document, loading = controls.text_box(EXAMPLE, [side.model for side in sides]), None
     else:
         document, loading = _review(loaded[0])
+    fixed = controls.fixed_part(document)
 
     def run(index: int, target: str | None) -> Explanation:
-        side, refinements = sides[index], address.current().compare.refined
-        return results.explained(
-            document, side.model, side.options | {"target": target}, refinements
-        )
+        options = sides[index].options | {"target": target, "fixed": fixed}
+        refinements = address.current().compare.refined
+        return results.explained(document, sides[index].model, options, refinements)
 
     with st.container(key="results"):
         both = side_by_side(document, loaded, run)
         if both[0].spans != both[1].spans:
             raise WordshapError("These two divide the text differently. Compare them by words.")
+        if both[0].scale != both[1].scale:
+            raise WordshapError(
+                "Only one of these models gives probabilities. To compare them, choose the scale"
+                " score under Advanced."
+            )
         _comparison(document, loading, sides, both)
 
 
@@ -115,7 +120,7 @@ def _comparison(
         figures = partial(words.figures, both[0], "")
         export.offer(both[0], figures, code, "compare", typed, ("svg", "png"))
     frame.warn(f"{s.name}: {note}" for s, e in zip(sides, both, strict=True) for note in e.notes)
-    words.show(both[0].target)
+    words.show(both[0])
 
     what_if = WhatIf(document, "compare")
     by_model: dict[str, Explanation] = {}
@@ -130,7 +135,7 @@ def _comparison(
         for index, column in enumerate(st.columns(2)):
             with column:
                 st.markdown(f"**{frame.literal(sides[index].name)}**")
-                agreement.scores(document, sides[index].model, both[index])
+                agreement.scores(document, both[index])
                 agreement.missed(document, both[index], f"side{index}")
                 frame.note(*agreement.caveats_of(sides[index].model, document))
 
@@ -139,15 +144,15 @@ def _chart(document: Document, sides: Sequence[Side], both: Sequence[Explanation
     first, second = (panel(e, side.name) for side, e in zip(sides, both, strict=True))
     unread = np.logical_or(both[0].unread, both[1].unread)
     panels = [first, second, difference(first, second, unread)]
-    chart = word_chart(document, both[0], _marks(document, sides))
+    chart = word_chart(document, both[0], _marks(document, both))
     return replace(chart, panels=panels, unread=unread.tolist())
 
 
-def _marks(document: Document, sides: Sequence[Side]) -> Marks:
-    if sides[0].model == sides[1].model:
-        return results.marks_of(document, sides[0].model)
+def _marks(document: Document, both: Sequence[Explanation]) -> Marks:
+    if both[0].model == both[1].model:
+        return results.marks_of(document, both[0])
     marks = text.rationale_mark(document)
-    for name, side in zip(("First generator", "Second generator"), sides, strict=True):
-        if kept := results.marks_of(document, side.model).get("Generator"):
+    for name, e in zip(("First generator", "Second generator"), both, strict=True):
+        if kept := results.marks_of(document, e).get("Generator"):
             marks[name] = kept
     return marks

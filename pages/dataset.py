@@ -39,6 +39,9 @@ def page() -> None:
         adding.offer()
     model = models.load(model_name)
     opened = datasets.opened(name, model)
+    if options["scale"] not in model.scales:
+        options["scale"] = None
+    options["fixed"] = controls.fixed_part(opened.dataset.examples[0])
     job = (opened.name, opened.version, split, model.name, model.revision, options)
     survey = _survey(job, opened, split, model, options)
     # After Stop, the thread of the rerun before may still be adding its last text.
@@ -59,12 +62,17 @@ def page() -> None:
         figure = surveys.reliance(survey, by)
         code = partial(survey_code, survey, opened.loading(split), by)
         export.offer(survey, lambda: {"words": figure}, code, "survey")
+    _say_if_too_small(survey, by)
     display.chart(figure, "reliance", on_click=partial(survey_texts.show_word, survey))
     frame.note(
         "Each text counts for the class that was predicted. In brackets is the number of texts that"
         " hold the word; click its bar to read them. Whiskers are 95% intervals."
     )
-    _say_if_too_small(survey, by)
+    if (classes := len(survey.class_sizes())) > surveys.MOST_CLASSES:
+        frame.note(
+            f"The chart shows the {surveys.MOST_CLASSES} most predicted of {classes:,} classes."
+            " The table of every word has them all."
+        )
     left, right = st.columns([2, 5], gap="medium")
     with left:
         _confusion(survey)
@@ -126,7 +134,7 @@ def _explain(survey: Survey, job: object, goal: int) -> None:
 
 def _say_if_too_small(survey: Survey, by: str) -> None:
     top = survey.top_words(by=by)
-    unsure = int((~(top[by] > top[f"{by}_margin"])).sum())
+    unsure = int((~(top[by].abs() > top[f"{by}_margin"])).sum())
     if 2 * unsure > len(top):
         frame.notice(
             f"This survey of {frame.counted(survey.done, 'text')} is too small to rank words:"

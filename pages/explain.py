@@ -34,7 +34,8 @@ def page() -> None:
         view = inputs.pills("View", _VIEWS, "view")
         options = controls.advanced("models") | {"unit": unit}
     with top:
-        document = controls.text_box(EXAMPLE)
+        document = controls.text_box(EXAMPLE, names)
+        options["fixed"] = controls.fixed_part(document)
     if not names:
         frame.notice("Please choose a model.")
         return
@@ -92,9 +93,9 @@ def _result(
     e = results.explained(document, name, options, address.current().explain.refined)
     heading.html(text.probabilities(e))
     frame.warn(e.notes)
-    words = Words(word_chart(document, e, results.marks_of(document, name)), "explain", key)
+    words = Words(word_chart(document, e, results.marks_of(document, e)), "explain", key)
     if view == "bars":
-        words.show(e.target)
+        words.show(e)
     else:
         from .widgets import display  # Plotly and pandas are slow to import
 

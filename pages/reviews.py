@@ -52,12 +52,15 @@ def page() -> None:
 def _review(example: Example, loading: str, name: str, options: dict[str, Any]) -> None:
     state = address.current()
     label = match_label(example.label, models.labels_of(name))
-    options["target"] = label if state.toward == "label" else None
+    options["fixed"] = controls.fixed_part(example)
     e = results.explained(example, name, options, state.reviews.refined)
-    words = Words(word_chart(example, e, results.marks_of(example, name)), "reviews", "review")
+    # At even odds there is no prediction to explain, so the label takes its place.
+    if label not in (None, e.target) and (state.toward == "label" or e.predicted is None):
+        e = results.explained(example, name, options | {"target": label}, state.reviews.refined)
+    words = Words(word_chart(example, e, results.marks_of(example, e)), "reviews", "review")
 
     with st.container(horizontal=True, vertical_alignment="center", key="heading-review"):
-        st.markdown(_title(example, e, label), width="content")
+        st.markdown(_title(example, e), width="content")
         st.html(text.probabilities(e))
         if twin := twin_of(name):
             choices = {"on": "a review", "compared": "models", "compared_review": None}
@@ -68,11 +71,11 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
         export.offer(e, partial(words.figures, e), code, "review", typed)
     frame.warn(e.notes)
     with st.container(horizontal=True, vertical_alignment="center"):
-        agreement.scores(example, name, e)
-        if label is not None and label != e.predicted:
+        agreement.scores(example, e)
+        if label is not None and e.predicted in e.labels and e.predicted != label:
             classes = {"prediction": "Prediction", "label": "Label"}
             inputs.pills("Class to explain", classes, "toward", label_visibility="collapsed")
-    words.show(e.target, with_text=True)
+    words.show(e, with_text=True)
     what_if = WhatIf(example, "reviews")
     what_if.controls(e)
     what_if.answer({name: e}, "review")
@@ -82,7 +85,8 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
     results.trust([e], "reviews")
 
 
-def _title(example: Example, e: Explanation, label: str | None) -> str:
+def _title(example: Example, e: Explanation) -> str:
+    label = match_label(example.label, e.classes)
     facts = [f"labelled {example.label}" if example.label else "no label"]
     if label is not None and e.predicted not in (None, label):
         facts.append(f"wrongly predicted {e.predicted}")

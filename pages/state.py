@@ -53,7 +53,7 @@ class State:
     """Everything that the user has chosen. None leaves a choice to the page."""
 
     # How to explain, on every page.
-    method: str = Options.method
+    method: str = "auto"
     removal: str = Options.removal
     scale: str | None = None
     unit: str | None = None
@@ -64,6 +64,8 @@ class State:
     # Explain. Compare shares the text.
     text: str | None = _typed(None)
     second_text: str | None = _typed(None)
+    paired: bool | None = None
+    """Whether two texts are typed. By default the model says."""
     models: tuple[str, ...] = (DEFAULT_MODEL,)
     target: str | None = _spelled("class", None)
     view: str = "bars"
@@ -146,6 +148,7 @@ class State:
 
 
 _DEFAULT = State()
+_TEXT_FIELDS = ("text", "second_text", "paired")
 _REFINEMENTS = ("explain.refined", "reviews.refined", "compare.refined")
 _PASSAGES = tuple(
     f"{focus}.{name}"
@@ -153,9 +156,10 @@ _PASSAGES = tuple(
     for name in ("sentence", "opened")
 )
 _DEPENDENTS = {
-    **dict.fromkeys(("method", "removal", "budget", "seed", "fixed"), _REFINEMENTS),
-    **dict.fromkeys(("text", "second_text"), ("explain",)),
+    **dict.fromkeys(("method", "removal", "budget", "seed"), _REFINEMENTS),
+    **dict.fromkeys(_TEXT_FIELDS, ("explain",)),
     **dict.fromkeys(("search", "sort", "label", "outcome", "confidence"), ("review",)),
+    "fixed": ("explain", "reviews", "compare"),
     "unit": _REFINEMENTS + _PASSAGES,
     "dataset": ("split", "label", "compared_review"),
     "split": ("review", "group"),
@@ -174,7 +178,7 @@ _DEPENDENTS = {
 def _dependents(names: Iterable[str], state: State) -> Iterator[str]:
     """The fields that lose their meaning when these change, and so on down."""
     if state.on == "typed text":
-        compared_text: tuple[str, ...] = ("text", "second_text")
+        compared_text: tuple[str, ...] = _TEXT_FIELDS
     else:
         compared_text = ("compared_review", "dataset" if state.compared_review else "review")
     for name in names:

@@ -19,13 +19,20 @@ ORDERS = {
     "least confident": ("confidence", True),
 }
 """Each order's column, and whether it ascends. ``lead`` is average precision less its chance."""
+# Predictions are made unasked if they take a few seconds on a CPU.
+_QUICK_TOKENS, _QUICK_MULTIPLICATIONS, _CHARACTERS_PER_TOKEN = 500_000, 3e11, 4
 _AGREEMENT = ["average_precision", "average_precision_chance"]
 
 
 def review_table(model: Model, examples: Sequence[Example], progress: Progress) -> pd.DataFrame:
-    """Shipped scores where there are some; otherwise predictions alone."""
-    shipped = scores_for(model.name, examples)
-    return predictions(model, examples, progress) if shipped is None else _with_lead(shipped)
+    """Shipped scores where there are some, else predictions if they are quick, else only labels."""
+    if (shipped := scores_for(model.name, examples)) is not None:
+        return _with_lead(shipped)
+    tokens = sum(len(example.text) for example in examples) / _CHARACTERS_PER_TOKEN
+    if tokens <= _QUICK_TOKENS and tokens * model.cost <= _QUICK_MULTIPLICATIONS:
+        return predictions(model, examples, progress)
+    ids, labels = zip(*((example.id, example.label) for example in examples), strict=True)
+    return pd.DataFrame({"id": ids, "label": labels, "confidence": float("nan")})
 
 
 def _with_lead(table: pd.DataFrame) -> pd.DataFrame:
@@ -48,10 +55,11 @@ def filtered(
     right: bool | None,
     confidence: tuple[float, float],
 ) -> pd.DataFrame:
-    keep = table["confidence"].between(*confidence)
+    """A filter on what the table does not know, such as a regression's confidence, keeps all."""
+    keep = table["confidence"].between(*confidence) | table["confidence"].isna()
     if label is not None:
         keep &= table["label"] == label
-    if right is not None:
+    if right is not None and "predicted" in table:
         keep &= table["correct"].eq(right).fillna(False)
     return table[keep]
 

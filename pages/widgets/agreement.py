@@ -22,12 +22,12 @@ _METRICS = {
 }
 
 
-def scores(example: Example, model_name: str, e: Explanation) -> None:
+def scores(example: Example, e: Explanation) -> None:
     """The scores of the very values that the chart shows, and the class that those are for."""
     if not example.rationale:
         frame.note("This text has no rationale to compare with.")
         return
-    found = rationale_scores(e, example, results.kept_by(models.load(model_name), example))
+    found = rationale_scores(e, example, results.marks_of(example, e).get("Generator"))
     if not found:
         frame.note("None of the rationale lies in the words that the model read.")
         return

@@ -112,13 +112,16 @@ def opened(name: str, model: Model) -> Opened:
     """The dataset with the model's names for its labels, and the control that matches the two."""
     dataset = as_stored(name)
     frame.note(*dataset.dataset.notes)
+    classes = model.head.classes
+    if not classes:  # a regression's labels are numbers
+        return dataset
     stored, labels, to_match = _stored_labels(name), {}, {}
     for label in sorted(dataset.labelled):
         renamed = stored.get(match_label(label, stored) or label)
-        is_own_class = match_label(label, model.labels) is not None
+        is_own_class = match_label(label, classes) is not None
         if not is_own_class:
-            to_match[label] = match_label(renamed, model.labels)
-        elif renamed and match_label(renamed, model.labels):
+            to_match[label] = match_label(renamed, classes)
+        elif renamed and match_label(renamed, classes):
             labels[label] = renamed
     if to_match:
         labels |= _matched(dataset, model, to_match)
@@ -142,8 +145,8 @@ def _matched(dataset: Opened, model: Model, stored: dict[str, str | None]) -> di
             for label in list(stored)[:_MOST_LABELS]:
                 chosen = inputs.select(
                     frame.literal(label),
-                    [_NO_CLASS, *model.labels],
-                    _match_field(dataset, model.labels, label),
+                    [_NO_CLASS, *model.head.classes],
+                    _match_field(dataset, model.head.classes, label),
                     stored[label],
                     also=partial(_store, dataset, label),
                 )

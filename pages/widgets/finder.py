@@ -1,6 +1,6 @@
 """Search, filter and sort a dataset, and open one review from the list."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from html import escape
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from ...data import Example
+from ...evaluation import predictions
 from ...models import Model, twin_of
 from ...options import Options
 from ...study import browsing
@@ -46,6 +47,8 @@ def find(dataset: Opened, model: Model, options: Mapping[str, Any]) -> Found | N
     if not table.empty:
         right = None if outcome == ANY else outcome == "right"
         table = browsing.filtered(table, None if label == ANY else label, right, confidence)
+    if "predicted" not in table:
+        outcome, confidence = ANY, (0.0, 1.0)
     _say_filters(len(table), split, search, label, outcome, confidence)
     if not table.empty:
         table = _sorted(table, order, model, dataset)
@@ -66,14 +69,12 @@ def _open_id(dataset: Opened) -> str | None:
     return next((id for id in (asked, f"{asked}.txt") if id in dataset.by_id), None)
 
 
-def _remembered(dataset: Opened, key: object, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    """A visitor's tables are kept for as long as the dataset stays the same."""
+def _tables(dataset: Opened) -> dict[object, pd.DataFrame]:
+    """A visitor's tables, which are kept for as long as the dataset stays the same."""
     if st.session_state.get("tables of", (None,))[0] != dataset.key:
         st.session_state["tables of"] = (dataset.key, {})
-    tables = st.session_state["tables of"][1]
-    if key not in tables:
-        tables[key] = make()
-    return tables[key]
+    tables: dict[object, pd.DataFrame] = st.session_state["tables of"][1]
+    return tables
 
 
 def _searched(dataset: Opened, model: Model, split: str, search: str) -> tuple[pd.DataFrame, str]:
@@ -87,11 +88,17 @@ def _searched(dataset: Opened, model: Model, split: str, search: str) -> tuple[p
     if not found:
         return pd.DataFrame({"id": []}), split
 
-    def predict() -> pd.DataFrame:
+    tables, key = _tables(dataset), (model, split, search)
+    if key not in tables:
         with frame.working() as progress:
-            return browsing.review_table(model, found, progress)
-
-    return _remembered(dataset, (model.name, model.revision, split, search), predict), split
+            tables[key] = browsing.review_table(model, found, progress)
+    about = "The list needs the model's answers to show, filter or sort by them."
+    label = f"Classify these {len(found):,} texts"
+    if "predicted" not in tables[key] and st.button(label, help=about):
+        with frame.working() as progress:
+            tables[key] = predictions(model, found, progress)
+        st.rerun()
+    return tables[key], split
 
 
 def _say_filters(
@@ -121,14 +128,12 @@ def _sorted(table: pd.DataFrame, order: str, model: Model, dataset: Opened) -> p
         is_ready = len(table) <= _SCORED_UNASKED or finished.count(job)
         if not is_ready and not st.button(f"Explain these {len(table):,} reviews to sort them"):
             return table
-
-        def score() -> pd.DataFrame:
+        tables, key = _tables(dataset), (*job[1:], "predicted" in table)
+        if key not in tables:
             with frame.working() as progress:
-                scored = browsing.with_column(table, column, model, dataset.by_id, progress)
+                tables[key] = browsing.with_column(table, column, model, dataset.by_id, progress)
             finished.record(job, len(table))
-            return scored
-
-        table = _remembered(dataset, (model.name, *job[1:]), score)
+        table = tables[key]
     return table.sort_values(column, ascending=ascending, kind="stable")
 
 
@@ -165,12 +170,7 @@ def _row(id: str, content: str, is_open: bool = False) -> str:
 
 
 def _summary(facts: Mapping[Any, Any], example: Example) -> str:
-    if pd.isna(facts["predicted"]):
-        figures = ["even odds"]
-    elif pd.isna(facts["correct"]):
-        figures = [f"{frame.shortened(facts['predicted'], 14)} {facts['confidence']:.0%}"]
-    else:
-        figures = [f"{'✓ right' if facts['correct'] else '✗ wrong'} {facts['confidence']:.0%}"]
+    figures = [_prediction(facts)] if "predicted" in facts else []
     for column, name in (("average_precision", "AP"), ("twin_tau", "τ")):
         if not pd.isna(facts.get(column)):
             figures.append(f"{name} {facts[column]:.2f}")
@@ -179,6 +179,15 @@ def _summary(facts: Mapping[Any, Any], example: Example) -> str:
         f"<span><b>{escape(example.id)}</b><small>{escape(' · '.join(figures))}</small></span>"
         f'<div dir="auto">{opening}</div>'
     )
+
+
+def _prediction(facts: Mapping[Any, Any]) -> str:
+    strength = f"{facts['score']:.3g}" if "score" in facts else f"{facts['confidence']:.0%}"
+    if pd.isna(facts["predicted"]):
+        return strength if "score" in facts else "no prediction"
+    if pd.isna(facts["correct"]):
+        return f"{frame.shortened(facts['predicted'], 14)} {strength}"
+    return f"{'✓ right' if facts['correct'] else '✗ wrong'} {strength}"
 
 
 def _opening(found: Found, id: str) -> dict[str, str]:

@@ -130,8 +130,9 @@ def shares(label: str, name: str) -> tuple[float, float]:
     return value
 
 
-def toggle(label: str, name: str, **looks: Any) -> bool:
-    value: bool = address.current().get(name)
+def toggle(label: str, name: str, default: bool = False, **looks: Any) -> bool:
+    chosen: bool | None = address.current().get(name)
+    value = default if chosen is None else chosen
     st.toggle(label, value, **_plain(name, value), **looks)
     return value
 

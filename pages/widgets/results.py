@@ -21,6 +21,9 @@ def explained(
     """The explanation after so many presses of Refine. Until it is done, estimates stand here."""
     model, preview = models.load(model_name), st.empty()
 
+    if options.get("scale") not in model.scales:  # a regression, say, has only its own
+        options = {**options, "scale": None}
+
     def show(estimate: Explanation) -> None:
         chart = word_chart(document, estimate)
         if chart.is_long:
@@ -41,18 +44,22 @@ def explained(
 
 def _further(e: Explanation) -> dict[str, Any] | None:
     """The keywords that sharpen an estimate, if any can."""
-    return refined(e.settings, e.relative_error, len(e.words)) if e.relative_error else None
+    if e.exact or not e.relative_error:
+        return None
+    return refined(e.settings, e.relative_error, len(e.words))
 
 
 @lru_cache(maxsize=16)
-def kept_by(model: Model, document: Document) -> tuple[bool, ...] | None:
+def _kept_by(model: Model, document: Document) -> tuple[bool, ...] | None:
     """The generator's mask, if there is one. A rerun does not ask the model again."""
     return model.rationale(document)
 
 
-def marks_of(document: Document, model_name: str) -> Marks:
-    """The rationale and the generator's mask, where there are such."""
-    kept = kept_by(models.load(model_name), document)
+def marks_of(document: Document, e: Explanation) -> Marks:
+    """The rationale and the generator's mask, where there are such, with a flag for each word."""
+    kept = e.kept
+    if kept and e.unit != "word":
+        kept = _kept_by(models.load(e.model), document)
     return text.rationale_mark(document) | ({"Generator": kept} if kept else {})
 
 

@@ -5,7 +5,7 @@ import math
 import pandas as pd
 import streamlit as st
 
-from ...charts import text
+from ...charts import style, text
 from ...charts.surveys import MOST_CELLS
 from ...evaluation import Survey, caveats
 from . import address, frame, inputs
@@ -29,7 +29,8 @@ def show(survey: Survey, words: pd.DataFrame) -> None:
     texts = survey.texts()
     groups: list[Group] = [_WRONG_REASONS] if texts["average_precision"].count() else []
     groups += [("word", *pair) for pair in words[["class", "word"]].itertuples(index=False)]
-    cells = survey.confusion().stack()
+    counts = survey.confusion()
+    cells = counts.stack() if counts.size else pd.Series(dtype=int)
     groups += [
         ("cell", *pair) for pair in (cells if len(cells) <= MOST_CELLS else cells[cells > 0]).index
     ]
@@ -54,9 +55,9 @@ def show(survey: Survey, words: pd.DataFrame) -> None:
         example, values = found[index].example, found[index].values
         with st.container(horizontal=True, vertical_alignment="center"):
             label = f"labelled {example.label}, " if example.label else ""
-            frame.note(
-                f"{example.id}: {label}blue for {facts['predicted']} ({facts['confidence']:.0%})"
-            )
+            strength = f"{facts['score']:.3g}" if "score" in facts else f"{facts['confidence']:.0%}"
+            meaning = style.sides(found[index].target, not survey.model.head.classes)[0]
+            frame.note(f"{example.id}: {label}blue {meaning} ({strength})")
             address.page_link(
                 "reviews", "Open", {"review": example.id}, icon=":material/open_in_new:"
             )

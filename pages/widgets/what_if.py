@@ -1,19 +1,17 @@
 """What if: strike words out or edit the text, and see a model answer."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from html import escape
-from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from ...charts import html_bars, text
-from ...charts.edits import before_and_after
 from ...charts.panels import word_chart
 from ...data import Document, Example, as_document
-from ...evaluation import what_if
-from ...evaluation.counterfactuals import top_words
 from ...explainers import Explanation
+from ...models import Model
 from ..state import Focus
 from . import address, frame, inputs, models, results
 
@@ -27,7 +25,6 @@ class WhatIf:
     def __init__(self, document: Document, focus: str) -> None:
         self.document, self._focus = document, focus
         self._state: Focus = address.current().get(focus)
-        self.removed = frozenset(p for p in self._state.removed if p < len(document.spans))
 
     def controls(self, explanation: Explanation) -> None:
         """The buttons take their top words from ``explanation``."""
@@ -36,27 +33,29 @@ class WhatIf:
             st.markdown("**What if**", help=about, width="content")
             for label, words in self._shortcuts(explanation).items():
                 inputs.button(label, {f"{self._focus}.removed": words})
-            if self.removed:
+            if self._state.removed:
                 inputs.button("Put back", {f"{self._focus}.removed": frozenset()})
             about = "Rewrite the text, and compare the two versions."
             inputs.toggle("Edit", f"{self._focus}.editing", help=about)
         if self._state.editing:
             about = "Change the text, then press Ctrl+Enter or click outside the box."
-            inputs.text("Edited text", f"{self._focus}.edit", self.document.text, help=about)
+            boxes = (("Edited text", "edit"), ("Edited second text", "second_edit"))
+            for (label, field), original in zip(boxes, self.document.texts, strict=False):
+                inputs.text(label, f"{self._focus}.{field}", original, help=about)
 
     def _shortcuts(self, e: Explanation) -> dict[str, frozenset[int]]:
         """Whole units are struck, so that what is struck is what is removed."""
-        units = word_chart(self.document, e).units
-        top = top_words(e.values, max(len(units) // 10, 2 if e.unit == "word" else 1))
+        chart = word_chart(self.document, e)
+        everything = frozenset(range(*chart.words_of(chart.playing)))
+        count = max((chart.playing[1] - chart.playing[0]) // 10, 2 if e.unit == "word" else 1)
+        top = [at for at in np.argsort(-e.values, kind="stable")[:count] if e.values[at] > 0]
         groups = {}
         if top:
-            name = (
-                f"top {len(top)}" if e.unit == "word" else f"top {frame.counted(len(top), e.unit)}"
-            )
-            groups[name] = frozenset(place for unit in top for place in range(*units[unit]))
-        if isinstance(self.document, Example) and any(self.document.rationale or ()):
-            groups["rationale"] = frozenset(np.flatnonzero(self.document.rationale or ()).tolist())
-        everything, shortcuts = frozenset(range(len(self.document.spans))), {}
+            name = str(len(top)) if e.unit == "word" else frame.counted(len(top), e.unit)
+            groups[f"top {name}"] = frozenset(p for at in top for p in range(*chart.units[at]))
+        if isinstance(self.document, Example) and self.document.rationale:
+            groups["rationale"] = everything & set(np.flatnonzero(self.document.rationale).tolist())
+        shortcuts = {}
         for name, words in groups.items():
             shortcuts[f"Remove {name}"], shortcuts[f"Keep {name}"] = words, everything - words
         return shortcuts
@@ -66,44 +65,69 @@ class WhatIf:
 
         It stays on the screen for as long as the container that it is drawn in.
         """
-        if not self.removed:
+        removed = frozenset(p for p in self._state.removed if p < len(self.document.spans))
+        if not removed or not explanations:
             return
         lines = []
         for name, e in explanations.items():
             model = models.load(name)
-            ask: dict[str, Any] = {"remove": self.removed, "seed": e.seed}
-            line = text.change(e, what_if(self.document, model, removal="delete", **ask))
+            scores = _scores_without(model, self.document, removed)
+            line = text.change(e, model.head.outputs(scores), model.head.predicted(scores))
             if e.removal != "delete":
-                other = what_if(self.document, model, removal=e.removal, **ask)
+                outputs = _outputs_as_explained(model, self.document, removed, e.removal, e.seed)
                 line += (
-                    f" <small>With them {_REMOVED_AS[e.removal]} instead, as the bars assume,"
-                    f" {text.amount(e, other)}.</small>"
+                    f" <small>With the struck words {_REMOVED_AS[e.removal]} instead, as they are"
+                    f" for the bars, it would be {text.amount(e, outputs)}.</small>"
                 )
             lines.append(f"<div>{escape(name)}: {line}</div>")
-        count = frame.counted(len(self.removed), "word")
+        count = frame.counted(len(removed), "word")
         with st.container(key=f"answer-{key}"):
             _announce(f"<b>With {count} deleted from the text</b>{''.join(lines)}")
 
     def edited(self, name: str, first: Explanation) -> None:
-        """The two versions side by side, as the model ``name`` and ``first``'s settings have it."""
-        typed = self._state.edit
-        if not self._state.editing or typed is None or typed == self.document.text:
+        """The two versions aligned, explained by the model ``name`` as ``first`` was."""
+        originals, edits = self.document.texts, (self._state.edit, self._state.second_edit)
+        texts = tuple(
+            old if new is None else new for old, new in zip(originals, edits, strict=False)
+        )
+        if not self._state.editing or texts == originals:
             return
+        from ...charts.edits import before_and_after  # pandas comes with it, and is slow to import
+
         with frame.plain_errors():
-            # A dataset's own words may not be those of typed text, so both are split alike.
-            versions = as_document(self.document.text), as_document(typed)
             options = first.settings | {"target": first.target, "interactions": False}
-            options["unit"] = "word"
-            before, after = (results.explained(each, name, options) for each in versions)
-            change = text.change(before, after.probabilities)
+            # A dataset's own words may not be those of typed text, so both are split alike.
+            before, after = (
+                results.explained(_typed(version), name, options | {"unit": "word"})
+                for version in (originals, texts)
+            )
+            change = text.change(before, after.outputs, after.predicted)
             _announce(f"<b>After the edit</b><div>{escape(name)}: {change}</div>")
             chart = before_and_after(before, after)
             for passage in chart.passages[:_MOST_EDITS_SHOWN]:
                 st.html(html_bars.word_bars(chart, passage, clickable=False))
-            if len(chart.passages) > _MOST_EDITS_SHOWN:
-                frame.note(
-                    f"These are the first {_MOST_EDITS_SHOWN} of {len(chart.passages):,} edits."
-                )
+            if (count := len(chart.passages)) > _MOST_EDITS_SHOWN:
+                frame.note(f"These are the first {_MOST_EDITS_SHOWN} of {count:,} edits.")
+
+
+def _typed(texts: tuple[str, ...]) -> Document:
+    return as_document(texts[0] if len(texts) == 1 else (texts[0], texts[1]))
+
+
+@lru_cache(maxsize=16)
+def _scores_without(model: Model, document: Document, removed: frozenset[int]) -> np.ndarray:
+    present = np.ones(len(document.spans), dtype=bool)
+    present[list(removed)] = False
+    return np.asarray(model.predict_scores(document.keeping(present))[0])
+
+
+@lru_cache(maxsize=16)
+def _outputs_as_explained(
+    model: Model, document: Document, removed: frozenset[int], removal: str, seed: int
+) -> np.ndarray:
+    from ...evaluation import what_if  # pandas comes with it, and is slow to import
+
+    return what_if(document, model, remove=removed, removal=removal, seed=seed)
 
 
 def _announce(content: str) -> None:

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
+from html import escape
 from typing import Any
 
 import streamlit as st
 
 from ...charts import html_bars, text
 from ...charts.panels import WordChart
+from ...data import Example
 from ...explainers import Explanation
 from ..state import Focus
 from . import address, frame, picks
@@ -30,10 +32,15 @@ class Words:
         self._asked_for = state.sentence
         self._key, self._on_pick = key, partial(_follow, focus)
 
-    def show(self, target: str, with_text: bool = False) -> None:
+    def show(self, e: Explanation, with_text: bool = False) -> None:
         """The key and the bars. A long text always comes with an overview and the text itself."""
         chart = self.chart
-        st.html(text.text_key(target, chart.marks, any(chart.unread)))
+        if e.fixed is not None:
+            is_query = e.fixed == 0 and isinstance(chart.document, Example)
+            name = "Query" if is_query else ("First text", "Second text")[e.fixed]
+            held = f'<span dir="auto">{escape(e.texts[e.fixed])}</span>'
+            st.html(f'<p class="wordshap-fixed"><b>{name}</b> (held fixed): {held}</p>')
+        st.html(text.key_of(e, chart.marks, any(chart.unread)))
         if self.passage is not None:
             overview = html_bars.overview(chart, self.passage)
             picks.html(overview, f"{self._key}-overview", self._on_pick)
@@ -46,13 +53,13 @@ class Words:
 
     def figures(self, e: Explanation, title: str | None = None) -> dict[str, Any]:
         """The same bars as Plotly figures, for export, by what they show."""
-        from ...charts import overview, style, views
+        from ...charts import overview, views
 
         panels, marks = self.chart.panels, self.chart.marks if e.unit == "word" else {}
         title = views.title(e) if title is None else title
         if not views.is_long(e):
             return {"words": views.whole_text_bars(e, panels, title, marks)}
-        headings = title, style.key(e.target)
+        headings = title, views.key(e)
         figures = {"whole text": overview.overview(e, panels, *headings, marks=marks)}
         if self.passage is not None:
             passage = self.chart.passages[self.passage]
