@@ -4,59 +4,15 @@ import json
 
 import numpy as np
 import pytest
-import torch
 import transformers as tf
 import truth
+from tiny_models import FAMILIES, build, own_logits
 
 import wordshap
 from wordshap import WordshapError, explain
 from wordshap.models import BERT_TINY, DISTILBERT_SST2, link_model, model_names
 
 TEXT = 'It isn\'t  "bad" (really).\nUnwatchable café 😍!'
-SIZE = {
-    "hidden_size": 32,
-    "num_hidden_layers": 2,
-    "num_attention_heads": 2,
-    "intermediate_size": 32,
-}
-BART = {"d_model": 32, "encoder_layers": 1, "decoder_layers": 1, "init_std": 0.3}
-FAMILIES = {
-    "bert": (tf.BertTokenizer, SIZE),
-    "distilbert": (
-        tf.DistilBertTokenizer,
-        {"dim": 32, "n_layers": 2, "n_heads": 2, "hidden_dim": 32},
-    ),
-    "roberta": (tf.RobertaTokenizer, SIZE),
-    "xlm-roberta": (tf.XLMRobertaTokenizer, SIZE),
-    "bart": (tf.RobertaTokenizer, BART | {"encoder_ffn_dim": 32, "decoder_ffn_dim": 32}),
-    "gpt2": (tf.GPT2Tokenizer, {"n_embd": 32, "n_layer": 2, "n_head": 2}),
-}
-
-
-def build(folder, family, labels=3, **more):
-    tokenizer_class, size = FAMILIES[family]
-    corpus = [review.text for review in wordshap.load_dataset("sample")] + ['(a). "b"'] * 99
-    tokenizer = tokenizer_class().train_new_from_iterator(corpus, 900, show_progress=False)
-    ids = {f"{n}_token_id": getattr(tokenizer, f"{n}_token_id") for n in ("pad", "bos", "eos")}
-    config = tf.AutoConfig.for_model(
-        family,
-        vocab_size=len(tokenizer),
-        num_labels=labels,
-        max_position_embeddings=48,
-        initializer_range=0.3,
-        **size | ids | more,
-    )
-    torch.manual_seed(0)
-    tf.AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return tf.AutoModelForSequenceClassification.from_pretrained(
-        folder
-    ), tf.AutoTokenizer.from_pretrained(folder)
-
-
-def own_logits(network, tokenizer, text):
-    with torch.no_grad():
-        return network(input_ids=tokenizer(text, return_tensors="pt").input_ids).logits[0]
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -3,11 +3,11 @@
 import copy
 import inspect
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 
-from ...errors import WordshapError
 from .sequence_classifier import TransformersBackend
 
 
@@ -55,11 +55,8 @@ class CausalBackend(LabelWordsBackend):
         """``opening`` is the prompt's fixed start. Its keys and values are computed once."""
         super().__init__(network, label_tokens)
         parameters = inspect.signature(network.forward).parameters
-        if "past_key_values" not in parameters:
-            raise WordshapError(
-                f"{type(network).__name__} keeps no key-value cache, which a prompted model needs."
-                " Wrap it in a function from texts to probabilities."
-            )
+        # A recurrent network's state cannot be relied on to go on by several tokens at once.
+        self._can_continue = "cache" in parameters and not network._is_stateful
         self._last_logits_only = {"logits_to_keep": 1} if "logits_to_keep" in parameters else {}
         self._opening = torch.tensor([opening], dtype=torch.long)
         self._opening_cache: tuple[str, Any] | None = None
@@ -72,6 +69,8 @@ class CausalBackend(LabelWordsBackend):
         return digest
 
     def forward(self, batch: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:
+        if not self._can_continue:
+            return self._label_scores(partial(self._logits_afresh, batch))
         size, cache = self._opening.shape[1], None
         if 0 < size < batch.shape[1] and (batch[:, :size].cpu() == self._opening).all():
             batch, cache = batch[:, size:], self._after_opening(len(batch))
@@ -82,20 +81,26 @@ class CausalBackend(LabelWordsBackend):
             if not stem:
                 return first
             said = batch.new_tensor(stem).expand(len(batch), -1)
-            later = self._read(said, copy.deepcopy(prompt.past_key_values)).logits
+            later = self._read(said, copy.deepcopy(prompt.cache)).logits
             return torch.cat([first, later], dim=1)
 
         return self._label_scores(logits_along)
 
+    def _logits_afresh(self, batch: torch.Tensor, stem: tuple[int, ...]) -> torch.Tensor:
+        ids = torch.cat([batch, batch.new_tensor(stem).expand(len(batch), -1)], dim=1)
+        return torch.as_tensor(
+            self.network(input_ids=ids, use_cache=False).logits[:, -len(stem) - 1 :]
+        )
+
     def _read(self, ids: torch.Tensor, cache: Any, **more: Any) -> Any:
-        return self.network(input_ids=ids, past_key_values=cache, use_cache=True, **more)
+        return self.network(input_ids=ids, cache=cache, use_cache=True, **more)
 
     def _after_opening(self, rows: int) -> Any:
         """A copy of the opening's keys and values for each of a batch's rows."""
         known = self._opening_cache
         if known is None:
             output = self._read(self._opening.to(self.device), None, **self._last_logits_only)
-            known = self._opening_cache = (super().digest(), output.past_key_values)
+            known = self._opening_cache = (super().digest(), output.cache)
         cache = copy.deepcopy(known[1])
         cache.reorder_cache(torch.zeros(rows, dtype=torch.long, device=self.device))
         return cache
