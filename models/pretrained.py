@@ -156,4 +156,13 @@ def _quiet_and_plain(name: str) -> Iterator[None]:
 def _cause(error: Exception) -> str:
     if type(error).__name__ == "UnpicklingError":  # PyTorch's own message advises unsafe loading
         return "its weights file holds more than tensors, and such a pickle is never opened."
+    if any(type(cause).__module__.startswith("http") for cause in _causes(error)):
+        return "its download broke off. Check the connection, and try again."
     return first_line(error)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """transformers reports a failed download as a missing file, raised from the real error."""
+    while error is not None:
+        yield error
+        error = error.__cause__

@@ -10,6 +10,8 @@ import torch
 
 from .sequence_classifier import TransformersBackend
 
+_PROBE_TOKENS = 6
+
 
 class LabelWordsBackend(TransformersBackend):
     def __init__(self, network: Any, label_tokens: Sequence[Sequence[int]]) -> None:
@@ -55,11 +57,23 @@ class CausalBackend(LabelWordsBackend):
         """``opening`` is the prompt's fixed start. Its keys and values are computed once."""
         super().__init__(network, label_tokens)
         parameters = inspect.signature(network.forward).parameters
-        # A recurrent network's state cannot be relied on to go on by several tokens at once.
-        self._can_continue = "cache" in parameters and not network._is_stateful
         self._last_logits_only = {"logits_to_keep": 1} if "logits_to_keep" in parameters else {}
         self._opening = torch.tensor([opening], dtype=torch.long)
         self._opening_cache: tuple[str, Any] | None = None
+        self._can_continue = "cache" in parameters and self._cache_is_sound()
+
+    @torch.inference_mode()
+    def _cache_is_sound(self) -> bool:
+        """Some recurrent networks cannot copy their state, or go on by several tokens at once."""
+        ids = torch.arange(1, 1 + _PROBE_TOKENS, device=self.device).expand(2, -1)
+        expected = self.network(input_ids=ids, use_cache=False).logits[:, -1]
+        try:
+            cache = _repeated(self._read(ids[:1, :2], None).cache, len(ids), self.device)
+            continued = self._read(ids[:, 2:], cache).logits[:, -1]
+        except (RuntimeError, ValueError, TypeError, AttributeError):
+            return False
+        rounding = torch.finfo(expected.dtype).eps ** 0.5 * expected.abs().max()
+        return bool((continued - expected).abs().max() <= rounding)
 
     def digest(self) -> str:
         """Also drops the opening's keys and values, if they came from other weights."""
@@ -101,6 +115,11 @@ class CausalBackend(LabelWordsBackend):
         if known is None:
             output = self._read(self._opening.to(self.device), None, **self._last_logits_only)
             known = self._opening_cache = (super().digest(), output.cache)
-        cache = copy.deepcopy(known[1])
-        cache.reorder_cache(torch.zeros(rows, dtype=torch.long, device=self.device))
-        return cache
+        return _repeated(known[1], rows, self.device)
+
+
+def _repeated(cache: Any, rows: int, device: torch.device) -> Any:
+    """A copy of one input's cache that serves a batch, made as beam search makes it."""
+    cache = copy.deepcopy(cache)
+    cache.reorder_cache(torch.zeros(rows, dtype=torch.long, device=device))
+    return cache
