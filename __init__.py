@@ -1,6 +1,5 @@
 """Which words drove a text classifier's decision? Importing this loads neither torch nor shap."""
 
-import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,11 +11,6 @@ if TYPE_CHECKING:
     from .explainers import Explanation, Game, explain
     from .exports import save
     from .models import FunctionClassifier, load_model
-
-# By default PyTorch's threads spin for long while they wait for one another, which on a busy
-# machine takes most of the time. OpenMP reads this when PyTorch is imported.
-if "OMP_WAIT_POLICY" not in os.environ:
-    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 
 _HOMES = {
     "Example": "data",

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from .commands import app, data, evaluate, explain, models, study, survey, train
 from .errors import WordshapError
+from .openmp import shorten_spinning
 from .terminal_text import printable
 
 _COMMANDS = (app, explain, survey, evaluate, data, models, train, study)
@@ -18,6 +19,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    shorten_spinning()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # some consoles cannot show every character
     with warnings.catch_warnings():

@@ -36,6 +36,7 @@ class Game:
     ) -> None:
         self.document, self.options, self.progress = document, options, progress
         self._model = model
+        model.backend.refresh()
         self.removal = removal_rule(options.removal, model, options.background, options.seed)
         self.encoding = model.encode(document)
         self.expected = math.inf

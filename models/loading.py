@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Any
 
 from ..errors import WordshapError
+from ..openmp import shorten_spinning
 from ..paths import typed_path
 from ..progress import Progress, silent
 from .card import CARD_FILE, Card
@@ -153,6 +154,7 @@ def _remembered(key: Hashable, load: Callable[[], Model]) -> Model:
 def _load(
     name: str, location: Location, task: Task, device: str | None, progress: Progress
 ) -> Model:
+    shorten_spinning()
     from .backends.devices import choose_device
 
     chosen = choose_device(device)

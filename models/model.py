@@ -84,6 +84,7 @@ class Model:
     def predict_scores(self, texts: Any, progress: Progress = silent) -> np.ndarray:
         """As ``predict``, but the head's scores: logits, where the model has probabilities."""
         documents = _documents(texts)
+        self.backend.refresh()
         scores, waiting, words = [np.empty((0, len(self.labels)))], [], 0
         for done, text in enumerate(tracked(documents, progress, "Classifying"), start=1):
             waiting.append(self.encode(text))

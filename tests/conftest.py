@@ -16,10 +16,12 @@ from playwright.sync_api import sync_playwright
 import wordshap
 from wordshap.benchmarks.browser import serving
 from wordshap.charts import style
+from wordshap.openmp import shorten_spinning
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 style.VALIDATE = True
+shorten_spinning()
 
 
 def pytest_configure(config):

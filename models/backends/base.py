@@ -22,6 +22,9 @@ class Backend(ABC):
         """Changes whenever anything that decides the outputs does. None if that is unknown."""
         return None
 
+    def refresh(self) -> None:  # noqa: B027 (most backends keep nothing)
+        """Forget what was computed from weights that have since changed. Each job starts so."""
+
     def notes(self) -> list[str]:
         """What a reader should know about the outputs so far."""
         return []

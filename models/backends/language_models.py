@@ -75,12 +75,9 @@ class CausalBackend(LabelWordsBackend):
         rounding = torch.finfo(expected.dtype).eps ** 0.5 * expected.abs().max()
         return bool((continued - expected).abs().max() <= rounding)
 
-    def digest(self) -> str:
-        """Also drops the opening's keys and values, if they came from other weights."""
-        digest = super().digest()
-        if self._opening_cache and self._opening_cache[0] != digest:
+    def refresh(self) -> None:
+        if self._opening_cache and self._opening_cache[0] != self.digest():
             self._opening_cache = None
-        return digest
 
     def forward(self, batch: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:
         if not self._can_continue:
@@ -114,7 +111,7 @@ class CausalBackend(LabelWordsBackend):
         known = self._opening_cache
         if known is None:
             output = self._read(self._opening.to(self.device), None, **self._last_logits_only)
-            known = self._opening_cache = (super().digest(), output.cache)
+            known = self._opening_cache = (self.digest(), output.cache)
         return _repeated(known[1], rows, self.device)
 
 
