@@ -33,6 +33,10 @@ class Finding:
     notes: tuple[str, ...]
     scored_words: slice
     """The words whose values are compared with the rationale."""
+    kept: tuple[bool, ...] | None
+    """For a rationale network, whether its generator keeps each word."""
+    removal: str
+    """The rule that was used, which is "delete" if the model could not mask."""
 
     @classmethod
     def of(cls, example: Example, e: Explanation) -> "Finding":
@@ -50,7 +54,25 @@ class Finding:
             e.relative_error,
             e.notes,
             scored_words(e, example),
+            e.kept_words,
+            e.removal,
         )
+
+    def word_columns(self) -> dict[str, Any]:
+        """The columns of a table with one row for each word. Unread words have the value zero."""
+        example, places = self.example, np.arange(len(self.example.spans))
+        columns = {
+            "word": example.words,
+            "start": [start for start, _ in example.spans],
+            "end": [end for _, end in example.spans],
+            "value": np.pad(self.values, (0, len(places) - len(self.values))),
+            "target": [self.target] * len(places),
+            "unread": places >= len(self.values),
+        }
+        if self.kept is not None:
+            columns["kept"] = self.kept
+        columns["rationale"] = example.rationale or (None,) * len(places)
+        return columns | {"scored": np.isin(places, places[self.scored_words])}
 
     def described(self) -> dict[str, Any]:
         """Its strongest words, its agreement with any rationale, and its caveats."""

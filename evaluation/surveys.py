@@ -2,6 +2,7 @@
 
 import warnings
 from collections import defaultdict
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -228,26 +229,16 @@ class Survey:
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each word of each text. The words that the model did not read have zero."""
-        rows = [
-            (
-                row,
-                word,
-                start,
-                end,
-                each.values[at] if at < len(each.values) else 0.0,
-                each.target,
-                at >= len(each.values),
-            )
-            for row, each in enumerate(self.findings)
-            for at, (word, (start, end)) in enumerate(
-                zip(each.example.words, each.example.spans, strict=True)
-            )
-        ]
-        columns = ["row", "word", "start", "end", "value", "target", "unread"]
-        words = pd.DataFrame(rows, columns=columns)
-        texts = self.texts().iloc[words.pop("row")].reset_index(drop=True)
+        found = [each.word_columns() for each in self.findings]
+        names = found[0] if found else ()
+        words = pd.DataFrame(
+            {name: list(chain.from_iterable(each[name] for each in found)) for name in names}
+        )
+        rows = np.repeat(np.arange(len(found)), [len(each["word"]) for each in found])
+        texts = self.texts().iloc[rows].reset_index(drop=True)
         before = texts.filter(["id", "label", "predicted", "confidence", "score"])
-        return pd.concat([before, words, texts[["relative_error", "notes"]]], axis=1)
+        after = texts[["average_precision", "average_precision_chance", "relative_error", "notes"]]
+        return pd.concat([before, words, after], axis=1)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and numbers, ready for JSON."""
@@ -260,6 +251,10 @@ class Survey:
                 "pair_start": each.example.pair_start,
                 "words": each.example.words[: len(each.values)],
                 "values": each.values.tolist(),
+                "rationale": each.example.rationale,
+                "kept": each.kept,
+                "scored_words": [each.scored_words.start, each.scored_words.stop],
+                "removal": each.removal,
                 outputs: each.outputs.tolist(),
                 "base_value": each.base_value,
                 "target": each.target,

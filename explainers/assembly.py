@@ -54,6 +54,8 @@ class Assembler:
                 for index, part in enumerate(parts)
             ),
             kept=self.kept_words and tuple(any(self.kept_words[a:b]) for a, b in units),
+            kept_words=self.kept_words,
+            example=None,  # explain adds it after the cache, which knows a text by its words alone
             base_value=float(game.readout(self.nothing)),
             output=float(game.readout(self.everything)),
             target=head.labels[game.readout.target],

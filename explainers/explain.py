@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from ..data import Text, as_document
+from ..data import Example, Text, as_document
 from ..models import DEFAULT_MODEL, Model, load_model
 from ..options import Options
 from ..progress import Pace, Progress, silent
@@ -75,6 +75,7 @@ def explain(
         method, removal, scale, target, budget, seed, unit, tolerance, interactions, texts, fixed
     )
     document = as_document(text)
+    example = document if isinstance(document, Example) else None
     model = load_model(model, progress)
     options = _as_the_model_has_them(options, model)
     revision = model.revision
@@ -84,7 +85,7 @@ def explain(
     key = store.key(revision, options, layout)
     if keeps_result and (stored := store.read([key])):
         known = Explanation.from_dict(json.loads(zlib.decompress(stored[key])))
-        return replace(known, model=model.name)
+        return replace(known, model=model.name, example=example)
 
     game = Game(document, model, options, progress)
     memory = game.remembering(str(revision)) if uses_cache and keep_evaluations else nullcontext()
@@ -99,7 +100,7 @@ def explain(
         explanation = assembler.explanation(run_method(game, options, preview))
     if keeps_result:
         store.write({key: zlib.compress(json.dumps(explanation.to_dict()).encode(), 1)})
-    return explanation
+    return replace(explanation, example=example)
 
 
 def _as_the_model_has_them(options: Options, model: Model) -> Options:

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..data import Span
+from ..data import Document, Example, Span
 from ..data.document import PAIR_SEPARATOR
 from ..errors import WordshapError
 from .methods.estimate import Interaction
 from .migration import from_version_1
+from .stored_example import example_from_dict, example_to_dict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +50,10 @@ class Explanation:
     """True for words past the model's input size. Their values are zero."""
     kept: tuple[bool, ...] | None = field(repr=False)
     """For a rationale network, whether its generator keeps each word, or any word of a unit."""
+    kept_words: tuple[bool, ...] | None = field(repr=False)
+    """The same mask with one flag for each word of the text, whatever the ``unit``."""
+    example: Example | None = field(repr=False)
+    """The dataset's example that was explained, with its id, label and rationale, if it was one."""
     base_value: float
     """The output with every word removed."""
     output: float
@@ -98,6 +103,15 @@ class Explanation:
         return self.text[: self.pair_start - len(PAIR_SEPARATOR)], self.text[self.pair_start :]
 
     @property
+    def document(self) -> Document:
+        """The text with its single words, whatever the ``unit``."""
+        if self.example is not None:
+            return self.example
+        if self.unit == "word":
+            return Document(self.text, self.spans, self.sentences, pair_start=self.pair_start)
+        return Document(self.text, pair_start=self.pair_start)
+
+    @property
     def fixed(self) -> int | None:
         """The part of a pair that was always present, if one was."""
         return self.settings.get("fixed")
@@ -129,7 +143,11 @@ class Explanation:
         return card(self)
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row per word. A pair has the column ``part``, and a rationale network ``kept``."""
+        """One row per word. A pair has the column ``part``, and a rationale network ``kept``.
+
+        An example with a rationale has the column ``rationale``. A larger unit counts as kept or
+        marked if any of its words is.
+        """
         import pandas as pd
 
         start, end = zip(*self.spans, strict=True)
@@ -140,6 +158,9 @@ class Explanation:
             frame["part"] = self.parts
         if self.kept is not None:
             frame["kept"] = self.kept
+        if self.example is not None and self.example.rationale:
+            firsts = np.searchsorted([first for first, _ in self.example.spans], start)
+            frame["rationale"] = np.logical_or.reduceat(self.example.rationale, firsts)
         return frame
 
     def to_dict(self) -> dict[str, Any]:
@@ -158,18 +179,26 @@ class Explanation:
         restored |= {name: np.array(content[name]) for name in _ARRAYS if content[name] is not None}
         restored["settings"] = {name: _frozen(item) for name, item in content["settings"].items()}
         restored["interactions"] = tuple(Interaction(*pair) for pair in content["interactions"])
+        if content["example"] is not None:
+            example = {name: _frozen(item) for name, item in content["example"].items()}
+            restored["example"] = example_from_dict(example, content["text"], content["pair_start"])
         return cls(**restored)
 
     def to_shap(self) -> "shap.Explanation":
-        """For shap's own plots. Its text plot joins ``data``, so each word keeps its spacing."""
+        """For shap's own plots. Its text plot joins ``data``, so each word keeps its spacing.
+
+        Its other plots label a bar "display data = name", which here reads "word 4 = thin".
+        """
         import shap
 
         ends = [start for start, _ in self.spans[1:]] + [len(self.text)]
         pieces = [self.text[start:end] for (start, _), end in zip(self.spans, ends, strict=True)]
+        places = [f"{self.unit} {number}" for number in range(1, len(self.words) + 1)]
         return shap.Explanation(
             self.values.copy(),
             base_values=self.base_value,
             data=np.array(pieces, dtype=object),
+            display_data=np.array(places, dtype=object),
             feature_names=list(self.words),
             error_std=self.errors,
         )
@@ -178,6 +207,8 @@ class Explanation:
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.tolist()
+    if isinstance(value, Example):
+        return _plain(example_to_dict(value))
     if isinstance(value, dict):
         return {name: _plain(item) for name, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value

@@ -20,6 +20,8 @@ def from_version_1(content: dict[str, Any]) -> dict[str, Any]:
         "parts": [0] * len(content["words"]),
         "exact": errors is not None and not any(errors) and content["evaluations"] >= 2**players,
         "kept": None,
+        "kept_words": None,
+        "example": None,
         # Less one half, probabilities have the order and the signs of their logits.
         "predicted": head.predicted(probabilities - 0.5),
         "classes": list(head.classes),
