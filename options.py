@@ -40,7 +40,7 @@ REMOVALS = {
     "infill": "a masked language model's guess",
 }
 SCALES = ("probability", "log-odds", "score")
-UNITS = ("word", "clause", "sentence")
+UNITS = ("word", "phrase", "clause", "sentence")
 SUBSETS = ("all", "correct", "confident")
 FORMATS = ("svg", "png", "html", "csv", "json")
 MAX_BUDGET = 100_000

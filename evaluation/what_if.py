@@ -41,6 +41,8 @@ def what_if(
     """
     texts: Any = background  # Options makes a tuple of them
     options = Options(removal=removal, unit=unit, seed=seed, background=texts)
+    if unit == "phrase":
+        raise WordshapError("Give a phrase's words by place: see the explanation's inner_ranges.")
     model = load_model(model)
     game = Game(as_document(text), model, options)
     present = np.ones(len(game.players.units), dtype=bool)

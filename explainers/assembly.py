@@ -1,15 +1,19 @@
 """Puts a method's estimate together with all else that an Explanation says."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
+from ..data import Span
 from ..models import Model
 from .explanation import Explanation
 from .game import Game
 from .methods.estimate import Estimate, Interaction
+from .phrases import phrase_ranges
+from .sums import errors_of_sums, summed
 
 DELETED_NOTE = "The model has no mask token, so absent words were deleted."
 ROUGH = 0.3
@@ -30,6 +34,38 @@ class Assembler:
         self.notes = self._notes()
 
     def explanation(self, estimate: Estimate) -> Explanation:
+        explanation = self._by_player(estimate)
+        sentence_errors = self._errors_of_sums(explanation, estimate, explanation.sentences)
+        explanation = replace(explanation, sentence_errors=sentence_errors)
+        if estimate.coarse:
+            game, by_sentence = estimate.coarse
+            coarse = Assembler(game, self.model, self.revision).explanation(by_sentence)
+            evaluations = explanation.evaluations + coarse.evaluations
+            explanation = replace(explanation, coarse=coarse, evaluations=evaluations)
+        if explanation.unit == "phrase":
+            explanation = self._by_phrase(explanation, estimate)
+        return self._with_notes(explanation)
+
+    def _by_phrase(self, by_word: Explanation, estimate: Estimate) -> Explanation:
+        players, count = self.game.players, len(by_word.words)
+        bonds = np.zeros(count) if estimate.bonds is None else players.spread(estimate.bonds)
+        cuts = {first for first, _ in by_word.sentences} | {players.playing.stop, count}
+        ranges = phrase_ranges(by_word.words, list(pairwise(sorted(cuts))), by_word.values, bonds)
+        phrases = summed(by_word, ranges, "phrase", self._errors_of_sums(by_word, estimate, ranges))
+        inner = replace(by_word, unit="word", coarse=None)
+        return replace(phrases, inner=self._with_notes(inner))
+
+    def _errors_of_sums(
+        self, e: Explanation, estimate: Estimate, ranges: Sequence[Span]
+    ) -> np.ndarray | None:
+        if e.errors is None or estimate.total_errors is None:
+            return None
+        shift = self.game.players.playing.start
+        starts = [0, *(shift + segment.players.start for segment in self.game.segments[1:])]
+        segments = list(pairwise([*starts, len(e.words)]))
+        return errors_of_sums(e.errors, ranges, segments, estimate.total_errors)
+
+    def _by_player(self, estimate: Estimate) -> Explanation:
         game, head = self.game, self.model.head
         document, players, options = game.document, game.players, game.options
         units, first_words = players.units, [first for first, _ in players.units]
@@ -39,7 +75,7 @@ class Assembler:
         if self.noise and estimate.exact:
             errors = np.full(game.size, self.noise * _noise_gain(game.size))
         shift = players.playing.start
-        explanation = Explanation(
+        return Explanation(
             text=document.text,
             pair_start=document.pair_start,
             words=tuple(document.passage(*unit) for unit in units),
@@ -80,6 +116,8 @@ class Assembler:
             notes=(),
             settings=options.keywords(),
         )
+
+    def _with_notes(self, explanation: Explanation) -> Explanation:
         # The backend may have found more to say while the method ran.
         notes = list(dict.fromkeys(self.notes + self.model.backend.notes()))
         if (error := explanation.relative_error or 0) > ROUGH:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -16,13 +17,14 @@ Request = tuple[SegmentGame, np.ndarray]
 
 
 class Evaluator:
-    def __init__(self, model: Model, draws: int, rows_repeat: bool) -> None:
+    def __init__(self, model: Model, draws: int, rows_repeat: bool, low_precision: bool) -> None:
         """``draws`` is the inputs for each segment of a coalition.
 
         ``rows_repeat`` is true for one game over several sentences or windows, since many of its
         coalitions leave some of those as they were.
         """
         self._model, self._draws, self._rows_repeat = model, draws, rows_repeat
+        self._precision = model.backend.low_precision if low_precision else nullcontext
         # By a game's key, the scores of each coalition, whose bits are packed into bytes.
         self._memories: dict[bytes, dict[bytes, Sequence[float]]] = defaultdict(dict)
         self._recalled: dict[bytes, int] = {}
@@ -47,7 +49,8 @@ class Evaluator:
     def ask(self, requests: Sequence[Request]) -> list[np.ndarray]:
         """Each request's scores from one call of the model, whatever is remembered."""
         inputs: list[Inputs] = [segment.inputs(coalitions) for segment, coalitions in requests]
-        scores = self._score([row for each in inputs for row in each.rows])
+        with self._precision():
+            scores = self._score([row for each in inputs for row in each.rows])
         results, at = [], 0
         for (rows, owners, weights), (_, coalitions) in zip(inputs, requests, strict=True):
             totals = np.zeros((len(coalitions), scores.shape[1]))

@@ -59,7 +59,8 @@ def explain(
         budget: The most evaluations of the model. One sentence of a longer text counts as its
             share of the words. By default each method chooses its own.
         seed: Fixes the random draws, so that the same seed gives the same result.
-        unit: What gets a value: "word", "clause" or "sentence".
+        unit: What gets a value: "word", "phrase", "clause" or "sentence". Phrases are found from
+            the model's behaviour, and each one's value is the sum of its words' values.
         tolerance: Without a budget, "auto" stops at this estimated relative error.
         interactions: Whether "auto" also finds the five strongest interactions between two words.
         background: The texts that "replace" draws words from. By default the bundled reviews.
@@ -90,7 +91,8 @@ def explain(
     game = Game(document, model, options, progress)
     memory = game.remembering(str(revision)) if uses_cache and keep_evaluations else nullcontext()
     with turn(game.words_read, options.budget, progress), memory:
-        assembler, pace = Assembler(game, model, revision), Pace(first=1.0, every=2.0)
+        assembler = Assembler(game, model, revision)
+        pace = Pace(first=0.2 if game.is_costly else 1.0, every=2.0)
 
         def preview(so_far: Callable[[], Estimate]) -> None:
             if on_estimate and pace.is_due():

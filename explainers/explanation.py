@@ -1,6 +1,8 @@
 """The result of explaining one text."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from ..errors import WordshapError
 from .methods.estimate import Interaction
 from .migration import from_version_1
 from .stored_example import example_from_dict, example_to_dict
+from .sums import summed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +21,11 @@ if TYPE_CHECKING:
     import shap
 
 FORMAT_VERSION = 2
-_ARRAYS = ("values", "errors", "probabilities", "scores")
+_ARRAYS = ("values", "errors", "probabilities", "scores", "sentence_errors")
+_NESTED = ("coarse", "inner")
+TRUSTED = 0.45
+"""Values are fit to be read as a result up to this relative error."""
+_INTERVAL = 1.96  # standard errors to each side of a 95% interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +40,7 @@ class Explanation:
     pair_start: int | None = field(repr=False)
     """In a pair, the character of ``text`` at which the second part starts."""
     words: tuple[str, ...] = field(repr=False)
-    """The words as typed, or the clauses or sentences if those are the ``unit``."""
+    """The words as typed, or the phrases, clauses or sentences if those are the ``unit``."""
     spans: tuple[Span, ...] = field(repr=False)
     """Where each of ``words`` starts and ends in ``text``."""
     sentences: tuple[Span, ...] = field(repr=False)
@@ -82,6 +89,12 @@ class Explanation:
     notes: tuple[str, ...]
     settings: dict[str, Any] = field(repr=False)
     """The keywords with which ``explain`` gives this result again."""
+    sentence_errors: np.ndarray | None = field(default=None, repr=False)
+    """The standard error of the sum of each sentence's values."""
+    coarse: "Explanation | None" = field(default=None, repr=False)
+    """The game of whole sentences, if it was played too because the words are many."""
+    inner: "Explanation | None" = field(default=None, repr=False)
+    """If the unit is the phrase, the explanation by word that the phrases add up."""
 
     def __post_init__(self) -> None:
         for name in _ARRAYS:
@@ -130,6 +143,46 @@ class Explanation:
             return None
         return float(np.linalg.norm(self.errors) / max(float(np.linalg.norm(self.values)), 1e-12))
 
+    @property
+    def is_trusted(self) -> bool:
+        """Whether the values are more than noise. Those of a method without errors count as so."""
+        return (self.relative_error or 0) <= TRUSTED
+
+    @property
+    def sign_unknown(self) -> np.ndarray:
+        """True for each of ``words`` whose 95% interval holds both signs."""
+        if self.errors is None:
+            return np.zeros(len(self.values), dtype=bool)
+        return np.abs(self.values) < _INTERVAL * self.errors
+
+    @cached_property
+    def by_sentence(self) -> "Explanation":
+        """The explanation with one value and one standard error for each sentence.
+
+        It is ``coarse`` if there is one, whose values need not equal the sums of the words' values.
+        Otherwise it holds those sums.
+        """
+        if self.unit == "sentence":
+            return self
+        sums = summed(self.inner or self, (self.inner or self).sentences, "sentence", None)
+        return self.coarse or replace(sums, errors=self.sentence_errors)
+
+    @property
+    def finest_trusted(self) -> "Explanation":
+        """What to show first: itself, or its sentences if it is noise and they are less so."""
+        if self.is_trusted or len(self.sentences) == 1:
+            return self
+        return min(self, self.by_sentence, key=lambda level: level.relative_error or 0)
+
+    @cached_property
+    def inner_ranges(self) -> tuple[Span, ...]:
+        """For each phrase, its range of ``inner.words``. Without ``inner`` there are none."""
+        if self.inner is None:
+            return ()
+        starts = [start for start, _ in self.inner.spans]
+        firsts = np.searchsorted(starts, [start for start, _ in self.spans]).tolist()
+        return tuple(pairwise([*firsts, len(starts)]))
+
     def plot(self, view: str = "bars") -> "go.Figure":
         """A Plotly figure: "bars" in text order, "ranked" by size, or "force"."""
         from ..charts.views import plot
@@ -177,6 +230,7 @@ class Explanation:
             raise WordshapError("This explanation needs a newer wordshap.")
         restored = {each.name: _frozen(content[each.name]) for each in fields(cls)}
         restored |= {name: np.array(content[name]) for name in _ARRAYS if content[name] is not None}
+        restored |= {name: cls.from_dict(content[name]) for name in _NESTED if content[name]}
         restored["settings"] = {name: _frozen(item) for name, item in content["settings"].items()}
         restored["interactions"] = tuple(Interaction(*pair) for pair in content["interactions"])
         if content["example"] is not None:
@@ -205,6 +259,8 @@ class Explanation:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Explanation):
+        return value.to_dict()
     if isinstance(value, np.ndarray):
         return value.tolist()
     if isinstance(value, Example):

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,10 +15,15 @@ from ..models import Model
 from ..options import Options
 from ..progress import Progress, silent
 from .evaluator import Evaluator, Request
+from .inputs import SubstitutedSegments
 from .readout import Readout
 from .removal import removal_rule
 from .segment_games import SegmentGame, segment_games
 
+TOGGLES_COST = 4
+"""How many evaluations ``Game.toggles`` counts for each coalition: about its time."""
+_MOST_PATCHED_TOKENS = 2_048  # a backward pass keeps every layer's states in memory
+_COSTLY = 5e6  # multiplications per token: more than the smallest transformers
 _REPEATS = 4
 
 
@@ -48,7 +55,10 @@ class Game:
         self.words_read = sum(segment.words for segment in self.segments)
         """How many words the model reads for one coalition of the whole text."""
         rows_repeat = len(self.segments) < len(self.encoding.segments)
-        self._evaluator = Evaluator(model, self.removal.draws, rows_repeat)
+        self._evaluator = Evaluator(model, self.removal.draws, rows_repeat, low_precision=False)
+        self._quick_evaluator = Evaluator(
+            model, self.removal.draws, rows_repeat, low_precision=True
+        )
 
     @property
     def size(self) -> int:
@@ -67,6 +77,10 @@ class Game:
         return self._model.cost * self.removal.draws
 
     @property
+    def is_costly(self) -> bool:
+        return self.cost >= _COSTLY
+
+    @property
     def adds_segments(self) -> bool:
         """Whether the segments are added, so that a weak one counts for little, or averaged."""
         return self._model.encoder.adds_segments
@@ -74,6 +88,10 @@ class Game:
     @property
     def has_gradients(self) -> bool:
         return self._model.has_gradients and self.removal.name == "mask"
+
+    @property
+    def has_low_precision(self) -> bool:
+        return self._model.backend.has_low_precision
 
     @property
     def evaluations(self) -> float:
@@ -93,6 +111,13 @@ class Game:
         else:
             target = model.label_index(options.target)
         return Readout(target, options.scale or model.scales[0], model.head.independent)
+
+    def with_options(self, **changes: Any) -> "Game":
+        """The same text and model with other options. It reports this game's progress."""
+        options = replace(self.options, **changes)
+        return Game(
+            self.document, self._model, options, lambda _, doing: self.progress(self._share, doing)
+        )
 
     def own_readout(self, segment: SegmentGame, label: int) -> tuple[Readout, float]:
         """A readout of a label that depends on no choice of the user's, to steer sampling by.
@@ -137,9 +162,38 @@ class Game:
 
         return gradients(self._model, self.encoding, self.players, self.readout, presence, count)
 
+    def has_toggles(self, segment: SegmentGame) -> bool:
+        inputs, model = segment.inputs, self._model
+        if not (self.has_gradients and model.backend.can_patch):
+            return False
+        assert isinstance(inputs, SubstitutedSegments)
+        tokens = len(inputs.segments[0].row) * model.encoder.inputs_per_row
+        return len(inputs.segments) == 1 and tokens <= _MOST_PATCHED_TOKENS
+
+    def toggles(
+        self, segment: SegmentGame, coalitions: np.ndarray, low_precision: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A segment's scores for each coalition, and a guess at them with each player toggled.
+
+        The guess comes from gradients. It is coalitions x players x labels, and only what it says
+        of the target is meant.
+        """
+        from .toggles import toggle_effects  # PyTorch is slow to import, and a function needs none
+
+        self._report(self.evaluations)
+        readout = self.readout
+        if readout.scale == "probability":
+            readout = replace(readout, scale="log-odds")
+        with self._model.backend.low_precision() if low_precision else nullcontext():
+            scores, effects = toggle_effects(self._model, segment, coalitions, readout)
+        segment.asked += TOGGLES_COST * len(coalitions)
+        toggled = np.repeat(scores[:, None], segment.size, axis=1)
+        toggled[..., readout.target] += effects
+        return scores, toggled
+
     def ends(self) -> np.ndarray:
         """Each segment's weighted scores with no player and with all: segments x 2 x labels."""
-        return self._weighted(self._scores(self._end_requests(), 0))
+        return self._weighted(self._scores(self._evaluator, self._end_requests(), 0))
 
     def noise(self) -> float:
         """The standard deviation of the worth when the model is asked the same thing again."""
@@ -149,21 +203,27 @@ class Game:
         worth = np.array([self.readout(self._weighted(each).sum(axis=0)) for each in repeats])
         return float(np.sqrt((worth - worth[0]).var(axis=0, ddof=1).mean()))
 
-    def play(self, requests: Sequence[Request]) -> list[np.ndarray]:
+    def play(self, requests: Sequence[Request], low_precision: bool = False) -> list[np.ndarray]:
         """Each segment's own scores, not yet weighted, for coalitions of its players."""
         before = self.evaluations
         for segment, coalitions in requests:
             segment.asked += len(coalitions)
-        return self._scores(requests, before)
+        evaluator = self._quick_evaluator if low_precision else self._evaluator
+        return self._scores(evaluator, requests, before)
 
     @contextmanager
     def remembering(self, revision: str) -> Iterator[None]:
         """Start from the cached evaluations, and add to them even if the work is interrupted."""
-        self._evaluator.recall(revision, self.segments)
+        evaluators = {revision: self._evaluator}
+        if self.has_low_precision:
+            evaluators[f"{revision} in low precision"] = self._quick_evaluator
+        for name, evaluator in evaluators.items():
+            evaluator.recall(name, self.segments)
         try:
             yield
         finally:
-            self._evaluator.store(revision, self.segments)
+            for name, evaluator in evaluators.items():
+                evaluator.store(name, self.segments)
 
     def _end_requests(self) -> list[Request]:
         return [(each, np.repeat([[False], [True]], each.size, axis=1)) for each in self.segments]
@@ -171,8 +231,10 @@ class Game:
     def _weighted(self, scores: Sequence[np.ndarray]) -> np.ndarray:
         return np.array([each.weight for each in self.segments])[:, None, None] * np.array(scores)
 
-    def _scores(self, requests: Sequence[Request], done: float) -> list[np.ndarray]:
-        return self._evaluator.scores(
+    def _scores(
+        self, evaluator: Evaluator, requests: Sequence[Request], done: float
+    ) -> list[np.ndarray]:
+        return evaluator.scores(
             requests, lambda words: self._report(done + words / self.words_read)
         )
 

@@ -56,12 +56,12 @@ def gradients(
         for batch in rows.split(max(batch_tokens(device) // longest, 1)):
             on_batch(len(batch))
             levels = batch.clone().requires_grad_()
-            worth = _worth(text_scores(levels), readout)
+            worth = differentiable_worth(text_scores(levels), readout)
             slopes.append(torch.autograd.grad(worth.sum(), levels)[0].cpu().numpy())
     return np.concatenate(slopes, dtype=float)
 
 
-def _worth(scores: torch.Tensor, readout: Readout) -> torch.Tensor:
+def differentiable_worth(scores: torch.Tensor, readout: Readout) -> torch.Tensor:
     """The readout, in PyTorch."""
     if readout.scale == "score":
         return scores[:, readout.target]

@@ -1,5 +1,6 @@
 """Brings a stored Explanation up to the present format."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -26,4 +27,7 @@ def from_version_1(content: dict[str, Any]) -> dict[str, Any]:
         "predicted": head.predicted(probabilities - 0.5),
         "classes": list(head.classes),
         "scores": None,
+        "sentence_errors": errors and [math.hypot(*errors[a:b]) for a, b in content["sentences"]],
+        "coarse": None,
+        "inner": None,
     }

@@ -30,9 +30,12 @@ class Players:
 
 
 def unit_ranges(document: Document, unit: str, cuts: Iterable[int] = ()) -> list[Span]:
-    """The words of each word, clause or sentence. None reaches across one of the ``cuts``."""
+    """The words of each word, clause or sentence. None reaches across one of the ``cuts``.
+
+    Phrases are put together from the words' values afterward, so their players are the words.
+    """
     count = len(document.spans)
-    if unit == "word":
+    if unit in ("word", "phrase"):
         return list(pairwise(range(count + 1)))
     ranges: Sequence[Span] = document.sentences
     if unit == "clause":

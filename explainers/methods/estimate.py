@@ -31,6 +31,18 @@ class Estimate:
     interactions: tuple[Interaction, ...] = ()
     exact: bool = False
     """Whether every coalition that the values depend on was evaluated."""
+    total_errors: np.ndarray | None = None
+    """With ``errors``: for each of the game's segments, the standard error of its values' sum."""
+    bonds: np.ndarray | None = None
+    """For each player, how strongly the players just before it interact with those from it on."""
+    coarse: "Coarse | None" = None
+
+
+class Coarse(NamedTuple):
+    """The game whose players are the sentences, and its values."""
+
+    game: Game
+    estimate: Estimate
 
 
 Preview = Callable[[Callable[[], Estimate]], None]

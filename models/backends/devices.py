@@ -36,6 +36,12 @@ def _failure_on(device: str) -> str | None:
     return None
 
 
+def multiplies_bfloat16(device: torch.device) -> bool:
+    """Whether it is a CPU with instructions for bfloat16, which double a large network's speed."""
+    features = torch.cpu.get_capabilities()
+    return device.type == "cpu" and bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+
+
 def batch_tokens(device: torch.device) -> int:
     return _CPU_BATCH_TOKENS if device.type == "cpu" else _GPU_BATCH_TOKENS
 

@@ -12,7 +12,7 @@ _LEAST_NUMBERS = 32_768  # below this, converting the input costs more than it s
 class _Linear(torch.nn.Linear):
     def forward(self, input: torch.Tensor) -> torch.Tensor:
         plain = input.dtype == torch.float32 and input.is_cpu and torch.is_inference_mode_enabled()
-        if plain and input.numel() >= _LEAST_NUMBERS:
+        if plain and input.numel() >= _LEAST_NUMBERS and not torch.is_autocast_enabled("cpu"):
             return super().forward(input.to_mkldnn()).to_dense()
         return super().forward(input)
 

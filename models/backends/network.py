@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import xxhash
 
 from ...errors import WordshapError, first_line
 from .base import Backend
-from .devices import batches_by_length
+from .devices import batches_by_length, multiplies_bfloat16
 
 
 class NetworkBackend(Backend):
@@ -26,6 +26,14 @@ class NetworkBackend(Backend):
     @property
     def device(self) -> torch.device:
         return torch.device(next(self.network.parameters()).device)
+
+    @property
+    def has_low_precision(self) -> bool:
+        is_float32 = next(self.network.parameters()).dtype == torch.float32
+        return is_float32 and multiplies_bfloat16(self.device)
+
+    def low_precision(self) -> AbstractContextManager[Any]:
+        return torch.autocast("cpu", torch.bfloat16)
 
     @abstractmethod
     def forward(self, batch: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:

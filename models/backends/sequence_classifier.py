@@ -34,6 +34,7 @@ class SequenceClassifierBackend(TransformersBackend):
     def __init__(self, network: Any) -> None:
         super().__init__(network)
         self.has_gradients = not network.config.is_encoder_decoder
+        self.can_patch = self.has_gradients and network.config._attn_implementation == "sdpa"
         for config in (network.config, network.config.get_text_config()):
             if config.is_encoder_decoder or getattr(config, "use_cache", False):
                 config.use_cache = False

@@ -1,167 +1,92 @@
-"""A Gaussian process over coalitions, whose Shapley values have a closed form.
+"""A cheap stand-in for a game, played on a large pool of coalitions."""
 
-A coalition is a vector x of signs, +1 for present. The kernel exp(sum_i r_i x_i y_i) gives each
-player a relevance r_i. Shapley values depend only on a game's odd part, (v(x) - v(-x)) / 2, whose
-kernel is the sinh of that sum; pair interactions only on its even part, whose kernel is the cosh.
-The kernel is proportional to prod_i (1 + a_i x_i y_i) with a = tanh(r), so the Shapley value of
-k(., y) for player i is a_i y_i times the integral over u from -1 to 1 of
-prod_{j != i} (1 + a_j y_j u), which Gauss-Legendre quadrature does for all players at once.
-"""
-
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.special import comb, expit
 
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
-_JITTER = 1e-9
-# These three were chosen on validation sentences.
-_DAMPING = 0.3
-_MOST_RELEVANCE, _MOST_TOTAL_RELEVANCE = 0.9, 4.0
+from .coalitions import signs
+from .latent_process import LatentProcess, toggled_sizes
+
+_CHUNK = 512  # coalitions at a time, so that the matrices stay in the processor's cache
 
 
-@dataclass(frozen=True)
-class Prior:
-    relevance: np.ndarray
-    roughness: float = 0.03
-    """The variance of what the kernel cannot follow, relative to the total relevance."""
+class Pool:
+    """Distinct coalitions of every size. Each stands for the others of its size."""
 
-    @classmethod
-    def flat(cls, players: int) -> "Prior":
-        return cls(np.full(players, min(1 / players, _MOST_RELEVANCE)))
+    def __init__(self, coalitions: np.ndarray) -> None:
+        players = coalitions.shape[1]
+        self.coalitions, self.sizes = coalitions, coalitions.sum(axis=1)
+        self.peers = np.bincount(self.sizes)[self.sizes]
+        """For each coalition, how many in the pool have its size."""
+        self.population = comb(players, np.arange(players + 1))
+        """By size, how many coalitions there are."""
+        self.weights = 1 / (self.peers * (players + 1))
+        """A Shapley value is the mean of a player's marginal contributions with these weights."""
+
+
+class Surrogate:
+    """The worth that a process expects: its latent number, or the sigmoid of that logit."""
+
+    def __init__(self, process: LatentProcess, is_logit: bool, pool: Pool) -> None:
+        self.process, self.is_logit, self.pool = process, is_logit, pool
+        # The mean of a sigmoid under a normal distribution is nearly a flatter sigmoid.
+        self._flattening = 1 / np.sqrt(1 + np.pi / 8 * process.spread**2)
+        unsampled = 1 - pool.peers / pool.population[pool.sizes]
+        latent, sums = [], np.zeros((3, pool.coalitions.shape[1]))
+        pool_weights = np.array([pool.weights, pool.weights**2 * unsampled])
+        for chunk in _chunks(len(pool.sizes)):
+            own, marginals = self._marginals(pool.coalitions[chunk])
+            latent.append(own)
+            sums[:2] += pool_weights[:, chunk] @ marginals
+            sums[2] += pool_weights[1, chunk] @ marginals**2
+        self.latent = np.concatenate(latent)
+        """The prediction for each coalition of the pool."""
+        self.values = sums[0]
+        """The surrogate's Shapley values, as far as the pool shows them."""
+        squares = sums[2] - 2 * self.values * sums[1] + self.values**2 * pool_weights[1].sum()
+        self.variances = np.maximum(squares, 0)
+
+    def predict(self, coalitions: np.ndarray) -> np.ndarray:
+        """The latent number of each coalition."""
+        chunks = _chunks(len(coalitions))
+        return np.concatenate([self.process.predict(coalitions[each])[0] for each in chunks])
+
+    def worth(self, latent: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        return expit(latent * self._flattening[sizes]) if self.is_logit else latent
+
+    def uncertainty(self, latent: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """The standard error of that worth. For a probability it peaks at even odds."""
+        spread = self.process.spread[sizes]
+        return (expit(latent + spread) - expit(latent - spread)) / 2 if self.is_logit else spread
 
     @cached_property
-    def noise(self) -> float:
-        return self.roughness * float(self.relevance.sum())
+    def slope(self) -> float:
+        """By how much the mean worth rises with the latent number."""
+        if not self.is_logit:
+            return 1.0
+        worth = self.worth(self.latent, self.pool.sizes)
+        return float(self.pool.weights @ (worth * (1 - worth) * self._flattening[self.pool.sizes]))
 
-    def exponent(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return (first * self.relevance) @ second.T
-
-    @cached_property
-    def _factors(self) -> tuple[np.ndarray, ...]:
-        a = np.tanh(self.relevance)
-        au = a[:, None] * _NODES
-        spread = 1 - au * au
-        offset = 0.5 * (np.log(spread).sum(axis=0) - np.log1p(-a * a).sum()) + np.log(_WEIGHTS)
-        return a, au, spread, np.arctanh(au), offset
-
-    def _products(self, signs: np.ndarray) -> np.ndarray:
-        """prod_j (1 + a_j y_j u) at each node, times the node's weight and the kernel's scale."""
-        *_, slopes, offset = self._factors
-        return np.exp(signs @ slopes + offset)
-
-    def kernel_values(self, signs: np.ndarray) -> np.ndarray:
-        """The Shapley values of the kernel centred on each coalition, coalitions x players."""
-        a, au, spread, *_ = self._factors
-        products = self._products(signs)
-        # Leaving out a player's factor: 1 / (1 + a y u) = (1 - a y u) / (1 - a^2 u^2).
-        return a * (signs * (products @ (1 / spread).T) - products @ (au / spread).T)
-
-    def kernel_interactions(self, signs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The pair interactions of a weighted sum of kernels, players x players."""
-        a, au, *_ = self._factors
-        pairs = np.zeros((len(a), len(a)))
-        for product, node in zip(self._products(signs).T, au.T, strict=True):
-            leaving = a * signs / (1 + signs * node)
-            pairs += 2 * (leaving.T * (weights * product)) @ leaving
+    def interactions(self) -> np.ndarray:
+        """The interaction of i and j is j's Shapley value in the game of i's marginals."""
+        pool, players = self.pool, len(self.values)
+        pairs = np.zeros((players, players))
+        for chunk in _chunks(len(pool.sizes)):
+            present = pool.coalitions[chunk]
+            marginals = (self._marginals(present)[1] - self.values) * pool.weights[chunk, None]
+            others = pool.sizes[chunk, None] - present
+            pairs += (marginals / np.maximum(others, 1)).T @ present
+            pairs -= (marginals / np.maximum(players - 1 - others, 1)).T @ ~present
         np.fill_diagonal(pairs, 0)
-        return pairs
+        return players * (pairs + pairs.T) / 2
+
+    def _marginals(self, coalitions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each coalition's latent number, and each player's marginal contribution there."""
+        own, toggled = self.process.predict(coalitions)
+        worth = self.worth(own, coalitions.sum(axis=1))[:, None]
+        return own, (worth - self.worth(toggled, toggled_sizes(coalitions))) * signs(coalitions)
 
 
-class Posterior:
-    """The odd process, given the coalitions ``signs``. The first is the full one, and is exact."""
-
-    def __init__(self, prior: Prior, signs: np.ndarray) -> None:
-        self.prior, self.signs = prior, signs
-        self._exponent = prior.exponent(signs, signs)
-        self.precision = _inverse(np.sinh(self._exponent), prior.noise)
-
-    @cached_property
-    def operator(self) -> np.ndarray:
-        """Maps the odd parts at ``signs`` to Shapley values: coalitions x players."""
-        operator = self.precision @ self.prior.kernel_values(self.signs)
-        # Rounding apart, the rows already sum to this: the values add up to v(all) - v(none).
-        excess = operator.sum(axis=1, keepdims=True)
-        excess[0] -= 2
-        return operator - excess / self.signs.shape[1]
-
-    def variances(self, odd: np.ndarray) -> np.ndarray:
-        """Each value's squared standard error, from the leave-one-out residuals."""
-        residuals = (self.precision @ odd) / self.precision.diagonal()
-        residuals[0] = 0
-        sampling = residuals**2 @ self.operator**2
-        if len(odd) >= 2 * self.signs.shape[1]:
-            return sampling
-        # Residuals cannot show what a small sample has not seen: roughly, the share of each
-        # word's own effect that is still prior.
-        seen = np.einsum("cp,cp->p", self.signs, self.precision @ self.signs)
-        unseen = np.maximum(1 - self.prior.relevance * seen, 0)
-        amplitude = odd @ self.precision @ odd / len(odd)
-        return np.maximum(sampling, 4 * amplitude * self.prior.relevance * unseen**2)
-
-    def predict(self, signs: np.ndarray, odd: np.ndarray) -> np.ndarray:
-        return np.sinh(self.prior.exponent(signs, self.signs)) @ (self.precision @ odd)
-
-    def interactions(self, even: np.ndarray) -> np.ndarray:
-        precision = _inverse(np.cosh(self._exponent), self.prior.noise)
-        return self.prior.kernel_interactions(self.signs, precision @ (even - even.mean()))
-
-    def better_prior(self, odd: np.ndarray) -> Prior:
-        """One damped fixed-point step up the marginal likelihood (MacKay 1992)."""
-        weights = self.precision @ odd
-        amplitude = odd @ weights / len(odd)
-        if amplitude <= 0:
-            return self.prior
-        slope, pulled = np.cosh(self._exponent), self.signs * weights[:, None]
-        wanted = np.einsum("cp,cp->p", pulled, slope @ pulled) / amplitude
-        expected = np.einsum("cp,cp->p", self.signs, (self.precision * slope) @ self.signs)
-        relevance, noise = self.prior.relevance, self.prior.noise
-        relevance = relevance * _step(relevance * wanted, relevance * expected)
-        relevance = np.minimum(relevance, _MOST_RELEVANCE)
-        relevance *= min(1, _MOST_TOTAL_RELEVANCE / relevance.sum())
-        rougher = _step(
-            noise * (weights[1:] @ weights[1:]) / amplitude,
-            noise * self.precision.diagonal()[1:].sum(),
-        )
-        return Prior(relevance, self.prior.roughness * float(rougher))
-
-    def most_informative(self, candidates: np.ndarray, count: int) -> list[int]:
-        """Greedily, the candidates whose evaluation most lowers the Shapley values' variance."""
-        prior = self.prior
-        known = np.sinh(prior.exponent(candidates, self.signs))
-        solved = known @ self.precision
-        gains = prior.kernel_values(candidates) - known @ self.operator
-        doubts = np.sinh(prior.relevance.sum()) + prior.noise - np.einsum("ck,ck->c", known, solved)
-        merits = np.einsum("cp,cp->c", gains, gains)
-        scaled = candidates * prior.relevance
-        # Each pick conditions the rest on it: a row of a pivoted Cholesky factor.
-        factor, taken = np.zeros((count, len(candidates))), np.zeros((count, gains.shape[1]))
-        chosen: list[int] = []
-        for step in range(count):
-            pick = int((merits / np.maximum(doubts, _JITTER)).argmax())
-            chosen.append(pick)
-            root, earlier = max(doubts[pick], _JITTER) ** 0.5, factor[:step, pick]
-            shared = np.sinh(scaled @ candidates[pick]) - known @ solved[pick]
-            row = (shared - earlier @ factor[:step]) / root
-            gain = (gains[pick] - earlier @ taken[:step]) / root
-            overlap = gains @ gain - (taken[:step] @ gain) @ factor[:step]
-            factor[step], taken[step] = row, gain
-            merits += row * (row * (gain @ gain) - 2 * overlap)
-            merits[pick] = -np.inf
-            doubts -= row * row
-        return chosen
-
-
-def _step(wanted: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    return np.sqrt((wanted + _DAMPING) / (expected + _DAMPING))
-
-
-def _inverse(kernel: np.ndarray, noise: float) -> np.ndarray:
-    diagonal = kernel.reshape(-1)[:: len(kernel) + 1]
-    diagonal[1:] += noise
-    diagonal += _JITTER
-    lower = lapack.dpotri(lapack.dpotrf(kernel.T, lower=True, overwrite_a=True)[0], lower=True)[0]
-    inverse = lower + lower.T
-    np.fill_diagonal(inverse, lower.diagonal())
-    return inverse
+def _chunks(count: int) -> list[slice]:
+    return [slice(start, start + _CHUNK) for start in range(0, count, _CHUNK)]

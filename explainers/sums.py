@@ -1,0 +1,55 @@
+"""The values of ranges of words, such as sentences and phrases, with their standard errors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..data import Span
+
+if TYPE_CHECKING:
+    from .explanation import Explanation
+
+
+def errors_of_sums(
+    errors: np.ndarray, ranges: Sequence[Span], segments: Sequence[Span], total_errors: np.ndarray
+) -> np.ndarray:
+    """The standard error of each range's sum. The ranges and the segments each cover the words.
+
+    Words' errors are nearly independent, except that a segment's values must add up to its total.
+    So they cancel as a range comes to fill its segment, until only ``total_errors`` is left.
+    """
+    range_starts, segment_starts = ([first for first, _ in each] for each in (ranges, segments))
+    pieces = np.union1d(range_starts, segment_starts)
+    segment = np.searchsorted(segment_starts, pieces, side="right") - 1
+    own = np.add.reduceat(errors**2, pieces)
+    share = own / np.bincount(segment, own)[segment].clip(min=np.finfo(float).tiny)
+    # A single word's error already allows for the total.
+    sizes = np.diff([*segment_starts, len(errors)])[segment]
+    variances = own * (1 - share) * sizes / np.maximum(sizes - 1, 1)
+    variances += (share * total_errors[segment]) ** 2
+    return np.sqrt(np.add.reduceat(variances, np.searchsorted(pieces, range_starts)))
+
+
+def summed(
+    e: "Explanation", ranges: Sequence[Span], unit: str, errors: np.ndarray | None
+) -> "Explanation":
+    """The explanation with one unit for each of the ranges, which cover its words."""
+    firsts = [first for first, _ in ranges]
+    spans = tuple((e.spans[first][0], e.spans[stop - 1][1]) for first, stop in ranges)
+    starts = np.searchsorted(firsts, [first for first, _ in e.sentences]).tolist()
+    return replace(
+        e,
+        unit=unit,
+        words=tuple(e.text[start:end] for start, end in spans),
+        spans=spans,
+        sentences=tuple(pairwise([*starts, len(ranges)])),
+        parts=tuple(e.parts[first] for first in firsts),
+        values=np.add.reduceat(e.values, firsts),
+        errors=errors,
+        unread=tuple(e.unread[first] for first in firsts),
+        kept=e.kept and tuple(any(e.kept[first:stop]) for first, stop in ranges),
+        interactions=(),
+    )
