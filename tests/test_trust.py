@@ -1,4 +1,4 @@
-"""Deleting gives the shorter text's answer, a tie is no prediction, and caveats reach everything."""
+"""Deleting gives the shorter text's answer, a tie is no prediction, and no caveat is lost."""
 
 import io
 import json
