@@ -42,4 +42,4 @@ def main() -> None:
     server.load_default_model_once()
 
 
-app = st.App(main, routes=server.routes(PAGES[1:]))
+app = st.App(main, routes=server.routes(PAGES[1:]), middleware=server.middleware())

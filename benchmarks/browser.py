@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Locator, Page, expect
 
+_SCRIPT = str(Path(__file__).parents[1] / "app.py")
 APP = [sys.executable, "-m", "wordshap.cli", "app", "--port"]
+STREAMLIT_RUN = [sys.executable, "-m", "streamlit", "run", _SCRIPT, "--server.port"]
 VISITED = "127.0.0.2"
 """A loopback address on which the app treats everyone as a visitor from elsewhere."""
 PATIENCE_MS = 120_000
@@ -39,14 +41,23 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(command: Sequence[Any], folder: Path, host: str | None = None) -> Iterator[Server]:
-    """The server that ``command`` and a port start. It must log no traceback or warning."""
+def serving(
+    command: Sequence[Any], folder: Path, host: str | None = None, base: str = ""
+) -> Iterator[Server]:
+    """The server that ``command`` and a port start. It must log no traceback or warning.
+
+    ``host`` and ``base`` are its address and its base path, if they are not the default ones.
+    """
     with socket.socket() as probe:
         probe.bind((host or "127.0.0.1", 0))
         address, port = probe.getsockname()
-    log, url = folder / f"server-{port}.log", f"http://{address}:{port}"
+    log, url = folder / f"server-{port}.log", f"http://{address}:{port}{base}"
     settings = {"WORDSHAP_HOME": str(folder / "home"), "STREAMLIT_SERVER_HEADLESS": "true"}
-    arguments = [*map(str, command), str(port), *(["--host", host] if host else [])]
+    arguments = [*map(str, command), str(port)]
+    if host:
+        arguments += ["--server.address" if "streamlit" in arguments else "--host", host]
+    if base:
+        settings["STREAMLIT_SERVER_BASE_URL_PATH"] = base
     with log.open("w") as output:
         server = subprocess.Popen(
             arguments, cwd=folder, env=os.environ | settings, stdout=output, stderr=output
@@ -73,7 +84,7 @@ def settle(page: Page) -> None:
 
 def visit(page: Page, url: str) -> None:
     page.goto(url)
-    expect(page.locator(".ws-chart, .js-plotly-plot").first).to_be_visible()
+    expect(page.locator(".ws-chart, .ws-reliance, .js-plotly-plot").first).to_be_visible()
     settle(page)
 
 

@@ -33,7 +33,7 @@ def word_bars(chart: WordChart, units: Span | None = None, clickable: bool = Tru
         hint = f"{label}\n{_values_hint(panels, index, unread)}"
         is_struck = chart.struck.issuperset(range(*words))
         classes = ["ws-cell", "ws-struck"] if is_struck or unread else ["ws-cell"]
-        pick = f'{_pickable(f"strike {words[0]} {words[1]}")} aria-pressed="{_flag(is_struck)}"'
+        pick = f'{pickable(f"strike {words[0]} {words[1]}")} aria-pressed="{_flag(is_struck)}"'
         tint = tints[index] if tints and not panels[0].unsure[index] else ""
         cells.append(
             f'<span class="{" ".join(classes)}" title="{escape(hint)}" aria-label="{escape(hint)}"'
@@ -57,7 +57,7 @@ def overview(chart: WordChart, chosen: int | None = None) -> str:
         hint = escape(f"{index + 1}. {opening}\n{_values_hint(sums, index, unread)}")
         cells.append(
             f'<span class="{"ws-cell ws-unread" if unread else "ws-cell"}" title="{hint}"'
-            f' aria-label="{hint}" {_pickable(f"passage {index + 1}")}'
+            f' aria-label="{hint}" {pickable(f"passage {index + 1}")}'
             f' aria-current="{_flag(index == chosen)}">'
             f"{''.join(axis.bar(panel, index, labelled=False) for panel in sums)}"
             f"{_marks(chart, words)}</span>"
@@ -84,7 +84,7 @@ def reading(chart: WordChart, chosen: int | None = None) -> str:
         content = "".join(words[slice(*chart.words_of(passage))])
         if chosen is not None:
             content = (
-                f'<span class="ws-passage" {_pickable(f"passage {index + 1}")}'
+                f'<span class="ws-passage" {pickable(f"passage {index + 1}")}'
                 f' aria-current="{_flag(index == chosen)}">{content}</span>'
             )
         pieces.append(content)
@@ -173,8 +173,9 @@ def _short(value: float) -> str:
     return f"{value:+.2f}" if abs(value) >= 0.095 else f"{value:+.3f}"
 
 
-def _pickable(pick: str) -> str:
-    return f'role="button" tabindex="-1" data-pick="{pick}"'
+def pickable(pick: str) -> str:
+    """The attributes of an element that the mouse and the keyboard can pick."""
+    return f'role="button" tabindex="-1" data-pick="{escape(pick)}"'
 
 
 def _flag(value: bool) -> str:

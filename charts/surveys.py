@@ -15,11 +15,11 @@ RANKINGS = {
 MOST_CLASSES, MOST_CELLS = 6, 144
 
 
-def reliance(survey: Survey, by: str = "reliance", count: int = 10, columns: int = 3) -> go.Figure:
+def reliance(survey: Survey, by: str = "reliance", count: int = 10) -> go.Figure:
     """A panel for each of the most predicted classes. A click gives a row of ``Survey.words``."""
     top, sizes = survey.top_words(count, by), survey.class_sizes()
     classes = [label for label in survey.classes if label in sizes.index[:MOST_CLASSES]]
-    columns = min(len(classes), columns) or 1
+    columns = min(len(classes), 3) or 1
     rows, pixels = max(math.ceil(len(classes) / columns), 1), 24 * count + 84
     layout = style.layout(rows * pixels, margin={"l": 4, "t": 4, "b": 0})
     opening = "For" if survey.model.head.classes else "Raising and lowering"

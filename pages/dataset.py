@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..charts import surveys
+from ..charts import html_surveys, surveys
 from ..evaluation import Survey
 from ..exports.code import survey_code
 from ..models import Model
@@ -20,6 +20,7 @@ from .widgets import (
     frame,
     inputs,
     models,
+    picks,
     survey_texts,
 )
 
@@ -59,11 +60,10 @@ def page() -> None:
         st.subheader(f"What {frame.literal(model.name)} relies on", anchor=False, width="stretch")
         about = "Over all texts of a class, a frequent word counts for more than a rare one."
         by = inputs.pills("Mean value", _RANKINGS, "ranking", help=about)
-        figure = surveys.reliance(survey, by)
         code = partial(survey_code, survey, opened.loading(split), by)
-        export.offer(survey, lambda: {"words": figure}, code, "survey")
+        export.offer(survey, lambda: {"words": surveys.reliance(survey, by)}, code, "survey")
     _say_if_too_small(survey, by)
-    display.chart(figure, "reliance", on_click=partial(survey_texts.show_word, survey))
+    picks.html(html_surveys.reliance(survey, by), "words", partial(survey_texts.show_word, survey))
     frame.note(
         "Each text counts for the class that was predicted. In brackets is the number of texts that"
         " hold the word; click its bar to read them. Whiskers are 95% intervals."
@@ -150,8 +150,6 @@ def _confusion(survey: Survey) -> None:
             f"**Right on {correct.sum():,} of {len(correct):,} ({correct.mean():.1%})**", help=about
         )
     if 0 < counts.size <= surveys.MOST_CELLS:
-        display.chart(
-            surveys.confusion(counts), "confusion", False, partial(survey_texts.show_cell, counts)
-        )
+        picks.html(html_surveys.confusion(counts), "cells", partial(survey_texts.show_cell, counts))
     elif counts.size:
         display.table(counts.reset_index(), "confusion", "Labels and predictions")

@@ -13,10 +13,10 @@ from ..errors import WordshapError
 from ..explainers import Explanation
 from ..models import model_card
 from .widgets import address, controls, export, frame, inputs, models, results
+from .widgets.opening import EXAMPLE
 from .widgets.what_if import WhatIf
 from .widgets.words import Words
 
-EXAMPLE = "The plot is thin and the jokes fall flat, but the cast is simply wonderful."
 _VIEWS = ("bars", "ranked", "force")
 _INTERACTING_WORDS = 40
 _TYPED_FIELDS = ("text", "second_text", "explain.edit", "explain.second_edit")

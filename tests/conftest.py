@@ -2,7 +2,6 @@ import json
 import os
 import re
 import shutil
-import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -14,7 +13,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import wordshap
-from wordshap.benchmarks.browser import serving
+from wordshap.benchmarks.browser import APP, serving
 from wordshap.charts import style
 from wordshap.openmp import shorten_spinning
 
@@ -118,9 +117,7 @@ def chromium():
 @pytest.fixture(scope="session")
 def url(chromium, tmp_path_factory):
     """The one server that the page tests share. They leave its models and datasets as they are."""
-    script = Path(wordshap.__file__).with_name("app.py")
-    command = [sys.executable, "-m", "streamlit", "run", script, "--server.port"]
-    with serving(command, tmp_path_factory.mktemp("server")) as server:
+    with serving(APP, tmp_path_factory.mktemp("server")) as server:
         yield server.url
 
 

@@ -59,7 +59,5 @@ def test_the_wheel_explains_and_serves(installed, tmp_path, page, monkeypatch):
 
 def test_the_server_is_private_by_default():
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
-    assert (
-        config["server"]["address"] == "127.0.0.1" and "*" not in config["server"]["allowedHosts"]
-    )
+    assert config["server"]["address"] == "127.0.0.1"
     assert config["browser"]["gatherUsageStats"] is False

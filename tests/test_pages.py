@@ -21,7 +21,7 @@ from wordshap.benchmarks.browser import (
     visit,
 )
 from wordshap.evaluation import rationale_scores
-from wordshap.pages.explain import EXAMPLE
+from wordshap.pages.widgets.opening import EXAMPLE
 
 SONGS = (
     "The plot makes very little sense, but the songs are so good that I left the cinema smiling."
@@ -177,6 +177,8 @@ def test_what_if_on_a_phone_by_keyboard(page, url, bert):
     expect(answer).to_have_count(0)
 
     page.get_by_role("button", name="Export").press("Enter")
+    expect(page.get_by_role("button", name="Make a link")).to_be_visible()
+    page.keyboard.press("Tab")
     expect(page.get_by_test_id("stPopoverBody").locator(":focus")).to_have_count(1)
     page.keyboard.press("Escape")
 

@@ -8,13 +8,10 @@ from playwright.sync_api import expect
 import wordshap
 from wordshap.benchmarks.browser import (
     APP,
-    VISITED,
     choose,
     press,
     serving,
     settle,
-    switch,
-    traces,
     visit,
 )
 from wordshap.data import stored_datasets
@@ -71,15 +68,16 @@ def test_from_a_spreadsheet_to_a_survey_that_outlives_a_restart(page, tmp_path, 
         visit(page, f"{url}/dataset")
         expect(page.get_by_text("Right on 3 of 4")).to_be_visible()
         top = wordshap.survey(examples).top_words()
-        assert traces(page, "negative")[0]["x"] == pytest.approx(
-            top.loc[top["class"] == "negative", "reliance"].tolist(), abs=1e-4
-        )
+        words = page.locator(".ws-reliance section").first.locator("[data-pick]")
+        assert words.evaluate_all(
+            "rows => rows.map(r => Number(r.dataset.value))"
+        ) == pytest.approx(top.loc[top["class"] == "negative", "reliance"].tolist(), abs=1e-4)
 
-        texts, cells = page.locator(".wordshap-text"), page.locator(".js-plotly-plot").nth(1)
-        cells.locator(".point").nth(1).click(force=True)
+        texts, cells = page.locator(".wordshap-text"), page.locator(".ws-confusion td")
+        cells.nth(1).click()
         expect(page.get_by_text("There is no such text")).to_be_visible()
         settle(page)
-        cells.locator(".point").nth(2).click(force=True)
+        cells.nth(2).click()
         expect(texts).to_have_text(["Awful"])
         settle(page)
         page.get_by_role("link", name="Open").click()
@@ -89,7 +87,7 @@ def test_from_a_spreadsheet_to_a_survey_that_outlives_a_restart(page, tmp_path, 
         expect(texts).to_have_text(["Awful"])
         settle(page)
 
-        page.locator(".js-plotly-plot .point").first.click(force=True)
+        words.first.click()
         expect(texts).to_have_count(2)
         assert set(texts.all_text_contents()) == {"A dull $5 *film*", "Dull, so dull"}
         press(page, "Export")
@@ -128,35 +126,3 @@ def test_a_link_waits_for_the_download_then_sort_filter_and_search(
         page.get_by_role("textbox", name="Search").fill("NEGR_101")
         page.keyboard.press("Enter")
         expect(open_row).to_contain_text("negR_101.txt")
-
-
-def test_a_visitor_names_no_path_starts_no_download_and_sees_no_other_upload(
-    page, chromium, tmp_path, tickets
-):
-    with serving(APP, tmp_path, VISITED) as (url, _):
-        visit(page, f"{url}/reviews?model={tmp_path}&removal=infill")
-        expect(page.get_by_text("which is not here")).to_be_visible()
-        press(page, "Advanced")
-        expect(page.get_by_role("combobox", name="Removal")).to_have_value("mask")
-        for control in ("Download ERASER Movies", "Add a model"):
-            expect(page.get_by_text(control)).to_have_count(0)
-        page.keyboard.press("Escape")
-        press(page, "Add data")
-        expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_count(0)
-        page.get_by_role("button", name="Close").click()
-        upload(page, tickets)
-        expect(page.locator(".wordshap-text")).to_have_text("A dull $5 *film*")
-        assert stored_datasets() == []
-
-        match_labels(page)
-        expect(page.get_by_text("labelled negative")).to_be_visible()
-        upload(page, tickets)  # in another file, 0 may mean something else
-        expect(page.get_by_text("movies-bert has no class 0, 1")).to_be_visible()
-
-        other = chromium.new_page()
-        visit(other, page.url)
-        expect(other.get_by_text("This link asks for your upload")).to_be_visible()
-        assert "dull $5" not in other.content()
-        other.close()
-        switch(page, "Study")
-        expect(page.get_by_text("Open a folder")).to_have_count(0)

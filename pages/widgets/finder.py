@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
+from ...charts.html_bars import pickable
 from ...data import Example
 from ...evaluation import predictions
 from ...models import Model, twin_of
@@ -164,8 +165,7 @@ def _list(table: pd.DataFrame, found: Found, dataset: Opened, options: Mapping[s
 
 def _row(id: str, content: str, is_open: bool = False) -> str:
     return (
-        f'<div class="ws-row" role="button" tabindex="-1" data-pick="{escape(id)}"'
-        f' aria-current="{str(is_open).lower()}">{content}</div>'
+        f'<div class="ws-row" {pickable(id)} aria-current="{str(is_open).lower()}">{content}</div>'
     )
 
 

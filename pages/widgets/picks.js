@@ -1,7 +1,7 @@
 // The browser's half of picks.py. Each group of pickable elements is one stop for the Tab key.
 // Within it the arrow keys move, and Enter or Space picks.
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -1e9, End: 1e9 };
-const FOCUSABLE = 'button:not([disabled]):not([aria-label^="Help"]), input, textarea, a[href]';
+const FOCUSABLE = 'button:not([disabled]), input, textarea, a[href]';
 
 const groupOf = (element) => element.closest("[data-picks]");
 const itemsOf = (group) => [...group.querySelectorAll("[data-pick]")];
@@ -14,6 +14,18 @@ function reveal(group) {
   const [inner, outer] = [current.getBoundingClientRect(), box.getBoundingClientRect()];
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - outer.height / 3;
+  }
+}
+
+// Streamlit leaves the focus outside a popover whose content arrives after it has opened.
+function tabIntoPopover(event) {
+  const isOpen = event.target.matches('[data-testid="stPopoverButton"][aria-expanded="true"]');
+  if (event.key !== "Tab" || event.shiftKey || !isOpen) return;
+  const controls = document.querySelectorAll(`[data-testid="stPopoverBody"] :is(${FOCUSABLE})`);
+  const first = [...controls].find((control) => control.checkVisibility());
+  if (first) {
+    first.focus();
+    event.preventDefault();
   }
 }
 
@@ -62,20 +74,10 @@ export default function ({ setTriggerValue }) {
     revealed.set(key, group.dataset.reveal);
   }
 
-  // Streamlit leaves the focus outside a popover whose content arrives after it has opened.
-  function enter(popover) {
-    const first = popover.querySelector(FOCUSABLE);
-    if (first && !popover.contains(document.activeElement)) first.focus({ preventScroll: true });
-    return Boolean(first);
-  }
-
   function prepareNewElements() {
     for (const group of document.querySelectorAll("[data-picks]")) {
       if (!prepared.has(group)) prepare(group);
       prepared.add(group);
-    }
-    for (const popover of document.querySelectorAll('[data-testid="stPopoverBody"]')) {
-      if (!prepared.has(popover) && enter(popover)) prepared.add(popover);
     }
   }
 
@@ -84,9 +86,11 @@ export default function ({ setTriggerValue }) {
   prepareNewElements();
   document.addEventListener("click", onClick);
   document.addEventListener("keydown", onKey);
+  document.addEventListener("keydown", tabIntoPopover);
   return () => {
     observer.disconnect();
     document.removeEventListener("click", onClick);
     document.removeEventListener("keydown", onKey);
+    document.removeEventListener("keydown", tabIntoPopover);
   };
 }

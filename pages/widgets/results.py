@@ -12,13 +12,15 @@ from ...data import Document
 from ...explainers import Explanation, explain
 from ...models import Model
 from ...options import refined
-from . import address, frame, inputs, models
+from . import address, frame, inputs, models, opening
 
 
 def explained(
     document: Document, model_name: str, options: Mapping[str, Any], refinements: int = 0
 ) -> Explanation:
     """The explanation after so many presses of Refine. Until it is done, estimates stand here."""
+    if not refinements and opening.is_asked_for(document, model_name, options):
+        return opening.stored()
     model, preview = models.load(model_name), st.empty()
 
     if options.get("scale") not in model.scales:  # a regression, say, has only its own

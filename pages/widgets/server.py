@@ -7,12 +7,16 @@ from importlib.resources import files
 from threading import Thread
 
 import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
 from ...errors import WordshapError
 from ...models import load_model
+from ...paths import LOOPBACK
+from .frame import is_local
 
 _HINT = '<script>window.__streamlit={BACKEND_BASE_URL:new URL(".",location).href}</script>'
 
@@ -30,6 +34,16 @@ def routes(paths: Iterable[str]) -> list[Route]:
 
     base = st.get_option("server.baseUrlPath").strip("/")
     return [Route(f"/{base}/{path}" if base else f"/{path}", index) for path in paths]
+
+
+def middleware() -> list[Middleware]:
+    """On loopback, where every user is trusted, only loopback's own names are answered.
+
+    Otherwise any web page could reach the app by pointing its own name at 127.0.0.1.
+    """
+    if not is_local() or st.get_option("server.allowedHosts"):
+        return []
+    return [Middleware(TrustedHostMiddleware, allowed_hosts=[*LOOPBACK, "[::1]"])]
 
 
 @cache

@@ -16,12 +16,12 @@ _WRONG_REASONS = ("wrong reasons",)
 _AT_ONCE = 4
 
 
-def show_word(survey: Survey, row: int) -> None:
-    address.change(group=("word", *survey.words().loc[row, ["class", "word"]]))
+def show_word(survey: Survey, row: str) -> None:
+    address.change(group=("word", *survey.words().loc[int(row), ["class", "word"]]))
 
 
-def show_cell(counts: pd.DataFrame, place: int) -> None:
-    row, column = divmod(place, counts.shape[1])
+def show_cell(counts: pd.DataFrame, place: str) -> None:
+    row, column = divmod(int(place), counts.shape[1])
     address.change(group=("cell", counts.index[row], counts.columns[column]))
 
 
