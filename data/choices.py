@@ -70,7 +70,9 @@ class Loading:
     choices: Choices = field(default_factory=Choices)
     limits: Limits = NO_LIMITS
     stored: bool = False
-    """What is stored was accepted when it was added, and must open whatever today's rules are."""
+    """What is stored was accepted when it was added, so no limit or doubt refuses it now."""
+    old_rules: bool = False
+    """Version 0.2 stored it, so its header and tokens may have been found by that one's rules."""
     source_bytes: int = sys.maxsize
     """The size on disk of the file that is read."""
     notes: list[str] = field(default_factory=list)

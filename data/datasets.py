@@ -1,5 +1,6 @@
 """Loads a dataset from memory, by its path, or by its name."""
 
+import gc
 import os
 import warnings
 from collections import Counter
@@ -19,6 +20,7 @@ from .readers.formats import read_table
 from .readers.memory import read_memory
 from .sample import read_sample
 from .stored import (
+    CHOICES_VERSION,
     LABEL_FOLDER,
     MOVIES,
     REPAIR,
@@ -29,7 +31,7 @@ from .stored import (
     stored_source,
 )
 from .table import Row, cell_text, split_name
-from .tables import TableReader
+from .tables import TableReader, label_names
 
 _LIMITS = Limits()
 
@@ -130,12 +132,12 @@ def read_dataset(
 
 
 def _read_path(path: Path, split: str | None, loading: Loading) -> Dataset:
-    with _plain_errors(path):
+    with _plain_errors(path), _collector_paused():
         return Dataset(read_contents(find_contents(path, loading), split, loading), loading.notes)
 
 
 def _read_stored(name: str, split: str | None, given: Choices, renamed: bool) -> Dataset:
-    stored = stored_choices(name)
+    stored, version = stored_choices(name)
     if name == SAMPLE:
         dataset = Dataset(list(read_sample()), [])
     else:
@@ -144,8 +146,14 @@ def _read_stored(name: str, split: str | None, given: Choices, renamed: bool) ->
             stored = replace(stored, label_file=str(copy))
         overrides = {key: value for key, value in vars(given).items() if value is not None}
         path = stored_source(name)
+        if old_rules := version < CHOICES_VERSION:  # then a list of labels kept its brackets
+            unlisted = {
+                ", ".join(sorted(label_names(old))): new for old, new in stored.labels.items()
+            }
+            stored = replace(stored, labels=unlisted | stored.labels)
+        loading = Loading(replace(stored, **overrides), stored=True, old_rules=old_rules)
         try:
-            dataset = _read_path(path, split, Loading(replace(stored, **overrides), stored=True))
+            dataset = _read_path(path, split, loading)
         except WordshapError as error:
             as_added = given == Choices() and split is None  # so it could be read then
             advice = f" {REPAIR}" if as_added else ""
@@ -234,6 +242,18 @@ def _warned(dataset: Dataset) -> list[Example]:
     for note in dataset.notes:
         warnings.warn(note, stacklevel=3)
     return dataset.examples
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Examples hold no cycles, and searching them for any takes a quarter of the loading time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

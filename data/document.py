@@ -29,10 +29,11 @@ def lazy_field(find: Callable[[Any], Any]) -> Any:
     return field(default=cached_property(find), repr=False)
 
 
-def forget_unless_given(instance: object, name: str) -> None:
-    """Remove the default that ``__init__`` stored for a lazy field, so reading it computes it."""
-    if isinstance(getattr(instance, name), cached_property):
-        object.__delattr__(instance, name)
+def forget_unless_given(instance: object, names: Iterable[str]) -> None:
+    """Remove the defaults that ``__init__`` stored for lazy fields, so reading computes them."""
+    for name in names:
+        if type(getattr(instance, name)) is cached_property:
+            object.__delattr__(instance, name)
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,7 @@ class Document:
     """Whether the words and sentences came with the dataset, as ERASER's do."""
 
     def __post_init__(self) -> None:
-        forget_unless_given(self, "spans")
-        forget_unless_given(self, "sentences")
+        forget_unless_given(self, ("spans", "sentences"))
 
     def _find_spans(self) -> tuple[Span, ...]:
         find = token_spans if self.presplit else word_spans
@@ -195,7 +195,7 @@ def as_document(text: Text) -> Document:
 
 def joined(texts: Sequence[Any]) -> tuple[str, int | None]:
     """A document's ``text`` and ``pair_start``, from one string or from two."""
-    whole = str(PAIR_SEPARATOR.join(texts))
+    whole = PAIR_SEPARATOR.join(texts)
     if not whole.isascii():
         # Half an emoji, as cut-off JSON leaves it, can be neither tokenised nor shown.
         whole = _SURROGATE.sub("\ufffd", whole)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from .document import Document, forget_unless_given, lazy_field
+from .rationales import read_marks
 from .words import Span
 
 
@@ -47,19 +48,20 @@ class Example(Document):
     """For each word, whether it was marked as a reason for the label. None if no word was."""
     split: str | None = None
     model_labelled: bool = False
-    marks: tuple[Span, ...] = field(default=(), repr=False, compare=False)
-    """The marked character spans, from which a table's ``rationale`` is found."""
+    marks: tuple[Span, ...] | str = field(default=(), repr=False, compare=False)
+    """The marked character spans, or a quote, from which a table's ``rationale`` is found."""
     eraser_parts: tuple[AnnotatedPart, ...] = field(default=(), repr=False, hash=False)
     """The documents of an example in ERASER's layout, from which its ``rationale`` is found."""
     written_label: str | None = field(default=None, repr=False)
     """The label as ERASER spells it, such as ``NEG``, for its results format."""
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        forget_unless_given(self, "rationale")
+        forget_unless_given(self, ("spans", "sentences", "rationale"))
 
     def _find_rationale(self) -> tuple[bool, ...] | None:
-        if self.marks:
+        if isinstance(self.marks, str):
+            flags = self.covered_by(read_marks(self.text, self.marks))
+        elif self.marks:
             flags = self.covered_by(self.marks)
         elif self.eraser_parts:
             flags = self._flags_from_evidences()

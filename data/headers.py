@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from statistics import mode
 
 from ..errors import WordshapError
 from .choices import NO_HEADER, Choices, Loading
@@ -36,6 +37,7 @@ USUAL_PAIRS = (
     ("query", "passage"),
     ("query", "document"),
 )
+_MOST_TITLE_ROWS = 5
 _SHOWN_COLUMNS = 8
 _SHOWN_CHARACTERS = 30
 
@@ -68,12 +70,24 @@ def lay_out(table: Table, loading: Loading) -> Layout:
     elif (index := find_header(first, loading)) is None:
         if choices.header_row:
             raise WordshapError(f"{table.name} has no row {choices.header_row} to be the header.")
-        width = max((_reach(cells) for _, cells in first), default=1)
-        header, header_row = [f"column {place + 1}" for place in range(width)], NO_HEADER
+        header = numbered_columns(first, is_even=table.delimited and not loading.old_rules)
+        header_row = NO_HEADER
     else:
         header_row, header = first[index][0], list(first[index][1])
         titles, first = [number for number, _ in first[:index]], first[index + 1 :]
-    return Layout(header, header_row, find_columns(header, choices), titles, first, rows)
+    columns = find_columns(header, choices)
+    if table.header is not None:  # named columns can still be chosen as "column 2"
+        columns |= find_columns(numbered_columns([(0, header)], is_even=True), choices)
+    return Layout(header, header_row, columns, titles, first, rows)
+
+
+def numbered_columns(rows: Sequence[Row], is_even: bool) -> list[str]:
+    """The columns' names where there is no header.
+
+    If the rows should be of even width, one that is wider than most has an unquoted separator.
+    """
+    widths = [len(cells) for _, cells in rows] or [0]
+    return [f"column {place + 1}" for place in range(mode(widths) if is_even else max(widths))]
 
 
 def find_header(rows: Sequence[Row], loading: Loading) -> int | None:
@@ -94,14 +108,16 @@ def find_header(rows: Sequence[Row], loading: Loading) -> int | None:
     def follows_titles(index: int) -> bool:
         if len(roles[index]) > 1:  # a row of data does not hold two columns' names
             return True
+        if loading.old_rules:
+            return _was_header_in_0_2(rows, index, roles[index]["text"])
+        if max(reaches[:index]) > 1 or reaches[index] > 1:
+            return max(reaches[:index]) < reaches[index] == width
+        # Above a single column, a title shows by an empty row below it or by not being one word.
         set_apart = rows[index][0] > rows[index - 1][0] + 1
-        if set_apart and all(_filled(cells) == 1 for _, cells in rows[:index]):
-            return reaches[index] >= width
-        return max(reaches[:index]) < reaches[index] == width
+        is_one_word = re.fullmatch(r"\w+", rows[0][1][0].strip())
+        return index <= _MOST_TITLE_ROWS and (set_apart or not is_one_word)
 
-    # Version 0.2 took any early row that names a text column, and what it stored must open.
-    plausible = [index for index in named if index == 0 or follows_titles(index)]
-    if candidates := plausible or (named if loading.stored else []):
+    if candidates := [index for index in named if index == 0 or follows_titles(index)]:
         return max(candidates, key=lambda index: (len(roles[index]), len(rows[index][1])))
     if not rows or re.fullmatch(r"column_\d+", _plain(choices.text_column or "")):
         return None
@@ -110,6 +126,12 @@ def find_header(rows: Sequence[Row], loading: Loading) -> int | None:
         for index, (_, cells) in enumerate(rows)
         if _filled(cells) > 1 or reaches[index] >= width
     )
+
+
+def _was_header_in_0_2(rows: Sequence[Row], index: int, text_place: int) -> bool:
+    cells = rows[index][1]
+    widest = max(_filled(above) for _, above in rows[:index])
+    return _filled(cells) > widest or widest == 1 or _plain(cells[text_place]) == "text"
 
 
 def find_columns(header: Sequence[str], choices: Choices) -> dict[str, int]:
@@ -133,6 +155,8 @@ def find_columns(header: Sequence[str], choices: Choices) -> dict[str, int]:
 
 def check_columns(table: Table, layout: Layout, loading: Loading) -> None:
     """Refuse a table whose text column is unknown, or that lacks a column the user chose."""
+    if not (layout.first_rows or layout.header):
+        raise WordshapError(f"{table.name} has no texts: it is empty.")
     chosen = _chosen_columns(loading.choices)
     for role, name in chosen.items():
         if name and role not in layout.columns:
@@ -159,8 +183,6 @@ def check_columns(table: Table, layout: Layout, loading: Loading) -> None:
 
 def _describe(layout: Layout) -> str:
     """The columns' names, each with its first value."""
-    if not layout.header or not (layout.first_rows or layout.header_row):
-        return "It is empty."
     values = list(layout.first_rows[0][1]) if layout.first_rows else []
     values += [""] * len(layout.header)
     listed = "; ".join(

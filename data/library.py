@@ -67,7 +67,9 @@ def add_dataset(
     name, numbers = stem, count(2)
     while name == SAMPLE or name in stored_datasets():
         with suppress(WordshapError):  # a damaged one stays as it is, too
-            if _same_examples(read_dataset(name).examples, examples):
+            # Labels that were matched to a model since then do not make it another dataset.
+            stored = read_dataset(name, renamed=bool(choices and choices.labels))
+            if _same_examples(stored.examples, examples):
                 return name, dataset
         name = f"{stem}-{next(numbers)}"  # what is stored is never overwritten
     _store(path, name, choices or Choices())
@@ -90,8 +92,7 @@ def _store(path: Path, name: str, choices: Choices) -> None:
         for place, file in copies.items():
             (draft / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, draft / place)
-        if choices != Choices():
-            write_choices(draft, choices)
+        write_choices(draft, choices)
         if any(map(is_private, copies.values())):
             make_private(draft)
 

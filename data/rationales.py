@@ -11,8 +11,7 @@ from .words import Span, has_words, undivided_spans, word_spans
 
 _FLAGS = re.compile(r"[01](?:[\s,;]+[01])*+")
 _RANGE = re.compile(r"(\d{1,9})\s*[-:–]\s*(\d{1,9})")
-_SPACE_RUN = re.compile(r"\s{2,}")
-_ANY_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_SPACE_RUN = re.compile(r"\s\s+")
 _WORD_CHARACTER = re.compile(r"\w")
 _MISSING = ("na", "n/a", "nan", "null", "none")
 _MOST_TRIES = 200
@@ -24,6 +23,11 @@ class Unreadable(ValueError):
     """Says why a cell is no rationale of its text."""
 
 
+def is_plain_quote(text: str, cell: str) -> bool:
+    """Whether the cell surely marks words of the text, so that finding them can wait."""
+    return cell[:1].isalpha() and cell in text and cell.rstrip().casefold() not in _MISSING
+
+
 def read_marks(text: str, cell: str) -> list[Span]:
     """The character spans of ``text`` that the cell marks. An empty cell marks none."""
     if not (cell := cell.strip()):
@@ -32,8 +36,8 @@ def read_marks(text: str, cell: str) -> list[Span]:
         raise Unreadable("is longer than any text")
     found, whole_words = _find_quote(text, cell)
     if found and whole_words:
-        spans = [found]
-    elif cell.casefold() in _MISSING:
+        return [found] if has_words(cell) else []
+    if cell.casefold() in _MISSING:
         spans = []
     else:
         try:
@@ -65,7 +69,12 @@ def _find_quote(text: str, quote: str) -> tuple[Span | None, bool]:
         return None, False
     last = start + len(sought) - 1
     if len(folded) < len(text):
-        start, last = _unfolded(text, start), _unfolded(text, last)
+        for run in _SPACE_RUN.finditer(text):  # each was folded into one space
+            if run.start() >= last:
+                break
+            if run.start() < start:
+                start += len(run[0]) - 1
+            last += len(run[0]) - 1
     return (start, last + 1), at >= 0
 
 
@@ -73,16 +82,9 @@ def _folded(text: str) -> str:
     """One character for each of the text's, and one for each run of white space."""
     if "`" in text or not text.isascii():
         text = text.translate(_SAME_CHARACTERS)
-    return _ANY_SPACE.sub(" ", text).lower()
-
-
-def _unfolded(text: str, position: int) -> int:
-    """The place in ``text`` of a place in its folded form."""
-    for run in _SPACE_RUN.finditer(text):
-        if run.start() >= position:
-            break
-        position += len(run[0]) - 1
-    return position
+    if "  " in text or not text.isprintable():  # of all white space, only the space is printable
+        text = " ".join(f".{text}.".split())[1:-1]  # the dots keep white space at either end
+    return text.lower()
 
 
 def _parse_list(cell: str) -> list[Any]:

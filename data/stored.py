@@ -17,9 +17,10 @@ SAMPLE, MOVIES = "sample", "movies"
 LABEL_FOLDER = ".labels"
 """Holds the copy of a second file with the labels."""
 REPAIR = "Delete its folder (`wordshap data list` says where), and add or download it again."
+CHOICES_VERSION = 2
+"""Version 1 had only three columns and the labels, and goes with older rules for the header."""
 _LAYOUT = "v1"
 _CHOICES_FILE = ".choices.json"
-_CHOICES_VERSION = 2  # version 1 had only the three columns and the labels
 _NOT_DATA = (_CHOICES_FILE, LABEL_FOLDER, ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
@@ -45,28 +46,30 @@ def stored_source(name: str) -> Path:
     return path
 
 
-def stored_choices(name: str) -> Choices:
+def stored_choices(name: str) -> tuple[Choices, int]:
+    """The choices, and the version of their file. Version 0.2 wrote none if there were none."""
     path = stored_folder(name) / _CHOICES_FILE
     if not path.exists():
-        return Choices()
+        return Choices(), 1
     try:
         content = json.loads(path.read_bytes())
-        if content.pop("version") > _CHOICES_VERSION:
+        if (version := content.pop("version")) > CHOICES_VERSION:
             raise WordshapError(f"The dataset {name} needs a newer wordshap.")
         choices = Choices(**content)
-        return replace(choices, labels=dict(choices.labels))
+        return replace(choices, labels=dict(choices.labels)), version
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise _damaged(name) from error
 
 
-def write_choices(folder: Path, choices: Choices) -> None:
-    content = {"version": _CHOICES_VERSION, **asdict(choices)}
-    write_text(folder / _CHOICES_FILE, json.dumps(content))
+def write_choices(folder: Path, choices: Choices, version: int = CHOICES_VERSION) -> None:
+    made = {key: value for key, value in asdict(choices).items() if value is not None}
+    write_text(folder / _CHOICES_FILE, json.dumps({"version": version, **made}))
 
 
 def stored_labels(name: str) -> dict[str, str]:
     """The new names for a stored dataset's labels, by the labels that its files have."""
-    return stored_choices(name).labels
+    choices, _ = stored_choices(name)
+    return choices.labels
 
 
 def store_labels(name: str, labels: Mapping[str, str]) -> None:
@@ -74,7 +77,8 @@ def store_labels(name: str, labels: Mapping[str, str]) -> None:
     if name != SAMPLE and name not in stored_datasets():
         raise WordshapError(f"There is no stored dataset called {name!r}.")
     renaming = {str(old): str(new) for old, new in labels.items()}
-    write_choices(stored_folder(name), replace(stored_choices(name), labels=renaming))
+    choices, version = stored_choices(name)
+    write_choices(stored_folder(name), replace(choices, labels=renaming), version)
 
 
 def _damaged(name: str) -> WordshapError:

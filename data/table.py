@@ -34,9 +34,10 @@ class Table:
 
 
 class Trimmed(str):
-    """A cell whose leading spaces were skipped. Character positions count it as ``written``."""
+    """A cell whose leading spaces were skipped. A rationale's positions count them."""
 
-    written: str
+    __slots__ = ("skipped",)
+    skipped: int
 
 
 def plain_value(cell: Any) -> Any:

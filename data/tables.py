@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from ..errors import WordshapError
 from .choices import Loading
@@ -14,7 +15,7 @@ from .document import PAIR_SEPARATOR, check_length, joined
 from .example import Example
 from .headers import Layout, check_columns, lay_out
 from .labels import label_key
-from .rationales import Unreadable, parse_literal, read_marks
+from .rationales import Unreadable, is_plain_quote, parse_literal, read_marks
 from .table import Table, Trimmed, cell_text, cell_words, split_name
 from .words import Span, has_words
 
@@ -50,16 +51,14 @@ class TableReader:
         for number, cells in self.layout.first_rows:
             self._check_width(number, cells)
 
-    def records(self) -> list[Record]:
+    def records(self) -> deque[Record]:
         """Every row below the header. The limits are checked here, before any slower work."""
         table, layout = self.table, self.layout
         self._remarks["left out as a title above the header:"] = layout.titles
-        places = [layout.columns.get(role) for role in Record._fields[1:]]
-        converters = (cell_words, cell_words, cell_text, cell_text, cell_text, cell_text)
-        columns = list(zip(places, converters, strict=True))
+        pick = _cell_picker(layout, cells_are_text=table.header is None)
         named = max((at for at, name in enumerate(layout.header, 1) if name.strip()), default=0)
         label_place = layout.columns.get("label", -1)
-        records = []
+        records: deque[Record] = deque()
         for number, cells in layout.rows:
             width = len(cells)
             if layout.header_row and len(layout.columns) > 1 and cells == layout.header:
@@ -73,15 +72,12 @@ class TableReader:
             if label_place >= width and table.delimited:
                 remark = "the label's cell is missing, as after a stray line break, in"
                 self._remarks[remark].append(number)
-            texts = [
-                "" if place is None or place >= width else as_text(cells[place])
-                for place, as_text in columns
-            ]
+            texts = pick(cells)
             self._loading.count_row(sum(map(len, texts)), table.name)
             records.append(Record(number, *texts))
         return records
 
-    def checked_records(self) -> list[Record]:
+    def checked_records(self) -> deque[Record]:
         """As ``records``, for a table that must have a text column."""
         self.check_widths()
         check_columns(self.table, self.layout, self._loading)
@@ -95,15 +91,19 @@ class TableReader:
             )
 
     def examples(
-        self, records: list[Record], split: str | None = None, skip_empty: bool = True
+        self, records: deque[Record], split: str | None = None, skip_empty: bool = True
     ) -> list[Example]:
-        """One example for each record. ``split`` is that of the rows which name none."""
+        """One example for each record. ``split`` is that of the rows which name none.
+
+        ``records`` is emptied on the way, so that a large table is not held twice.
+        """
         examples: list[Example] = []
         has_pairs = any(record.pair.strip() for record in records)
         marked_parts = self._marked_parts(records) if has_pairs else [_FIRST_TEXT]
         known_labels = {record.label.strip() for record in records} - {""}
         splits = {cell: split_name(cell) or split for cell in {each.split for each in records}}
-        for record in records:
+        while records:
+            record = records.popleft()
             texts = self._texts(record, has_pairs, skip_empty)
             if not texts:
                 continue
@@ -121,7 +121,8 @@ class TableReader:
             )
             examples.append(example)
         if not examples:
-            raise WordshapError(f"{self.table.name} has no texts.")
+            column = self.layout.header[self.layout.columns["text"]]
+            raise WordshapError(f"{self.table.name} has no texts in its column {column!r}.")
         self._loading.notes += [
             f"{self.table.name}: {remark} {self._listed(numbers)}."
             for remark, numbers in self._remarks.items()
@@ -157,7 +158,7 @@ class TableReader:
 
     def _label(self, record: Record) -> str | None:
         if record.label not in self._labels:
-            names = [self._class_name(name) for name in _label_names(record.label)]
+            names = [self._class_name(name) for name in label_names(record.label)]
             label = ", ".join(sorted(filter(None, names)))
             if len(names) > 1:
                 self._remarks["several labels were joined into one, first in"].append(record.number)
@@ -173,7 +174,7 @@ class TableReader:
             return label
         return names[int(label)] if int(label) >= 0 else ""
 
-    def _marked_parts(self, records: list[Record]) -> list[int]:
+    def _marked_parts(self, records: deque[Record]) -> list[int]:
         """The parts of a pair in the order in which to look for a rationale.
 
         Positions could count in either text, so the text that most rationales fit goes first.
@@ -192,7 +193,11 @@ class TableReader:
             )
         return sorted((_FIRST_TEXT, _SECOND_TEXT, _BOTH_TEXTS), key=lambda part: -fits[part])
 
-    def _marks(self, record: Record, texts: tuple[str, ...], parts: list[int]) -> tuple[Span, ...]:
+    def _marks(
+        self, record: Record, texts: tuple[str, ...], parts: list[int]
+    ) -> tuple[Span, ...] | str:
+        if len(texts) == 1 and is_plain_quote(record.text, record.rationale):
+            return record.rationale
         causes = []
         for part in parts if len(texts) == 2 else [_FIRST_TEXT]:
             try:
@@ -211,13 +216,30 @@ class TableReader:
         return f"rows {', '.join(shown)}" + (f" and {more:,} more" if more else "")
 
 
+def _cell_picker(layout: Layout, cells_are_text: bool) -> Callable[[Sequence[Any]], Sequence[str]]:
+    """A function from a row's cells to the texts of a Record."""
+    # A row may be short, and a role may have no column. Both find an empty cell at the end.
+    padding = [""] * (len(layout.header) + 1)
+    pick = itemgetter(*(layout.columns.get(role, -1) for role in Record._fields[1:]))
+
+    def from_values(cells: Sequence[Any]) -> Sequence[str]:
+        text, pair, *others = pick([*cells, *padding])
+        return cell_words(text), cell_words(pair), *map(cell_text, others)
+
+    return (lambda cells: pick([*cells, *padding])) if cells_are_text else from_values
+
+
 def _marks_in(texts: tuple[str, ...], part: int, cell: str) -> tuple[Span, ...]:
     """The spans that the cell marks in one part, as positions in the example's whole text."""
     text = PAIR_SEPARATOR.join(texts) if part == _BOTH_TEXTS else texts[part]
-    written = text.written if isinstance(text, Trimmed) else text
+    skipped = text.skipped if isinstance(text, Trimmed) else 0
     start = len(texts[0]) + len(PAIR_SEPARATOR) if part == _SECOND_TEXT else 0
-    shift = start - (len(written) - len(text))
-    return tuple((max(a + shift, start), b + shift) for a, b in read_marks(written, cell))
+    if not (skipped or start):
+        return tuple(read_marks(text, cell))
+    shift = start - skipped
+    return tuple(
+        (max(a + shift, start), b + shift) for a, b in read_marks(" " * skipped + text, cell)
+    )
 
 
 def _holds_rows(text: str, labels: set[str]) -> bool:
@@ -231,7 +253,7 @@ def _holds_rows(text: str, labels: set[str]) -> bool:
     )
 
 
-def _label_names(cell: str) -> list[str]:
+def label_names(cell: str) -> list[str]:
     """A cell's label, or each in its list, as labelling tools such as doccano write them."""
     cell, _ = joined([cell.strip()])
     listed = parse_literal(cell)

@@ -29,6 +29,7 @@ _WORD = regex.compile(
 _NEEDS_DICTIONARY = regex.compile(r"\p{Line_Break=Complex_Context}")
 _TOKEN = regex.compile(r"[^\s\x1c-\x1f](?:[^ \r\n]*[^\s\x1c-\x1f])?")
 _STOP = regex.compile(r"[\p{Sentence_Terminal}…]+")
+_STOPS_WITHOUT_SPACE = frozenset("。！？｡।॥")
 _CLOSERS = frozenset("\"'”’)]»")
 _ABBREVIATIONS = frozenset({"mr", "mrs", "ms", "dr", "st", "vs", "jr", "sr", "prof"})
 _PAUSES = frozenset({",", ";", ":", "--", "—", "–", "、"})
@@ -86,7 +87,7 @@ def sentence_ranges(text: str, spans: Sequence[Span]) -> list[Span]:
             stopped = word != "." or not (initial or previous.lower() in _ABBREVIATIONS)
         elif word not in _CLOSERS:
             stopped = False
-        if (stopped and (gap or word in "。！？")) or gap.count("\n") > 1:
+        if (stopped and (gap or word in _STOPS_WITHOUT_SPACE)) or gap.count("\n") > 1:
             starts.append(index)
             stopped = False
         previous = word

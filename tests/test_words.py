@@ -1,10 +1,11 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordshap import WordshapError
+from wordshap import WordshapError, load_dataset
 from wordshap.data import as_document, clause_ranges, eraser_form
 
 
@@ -20,6 +21,10 @@ from wordshap.data import as_document, clause_ranges, eraser_form
         ("Zoe\u0308 est naïve", "Zoe\u0308|est|naïve"),
         (" Flat.\u200b\r\n\tYes ", "Flat|.|Yes"),
         ("映画はいい。", "映|画|はいい|。"),
+        ("อาหารอร่อยแต่แพง", "อาหาร|อร่อย|แต่|แพง"),
+        ("😍ok อาหารอร่อย! #แต่แพง", "😍|ok|อาหาร|อร่อย|!|#แต่แพง"),
+        ("ພາສາລາວງ່າຍ", "ພາສາ|ລາວ|ງ່າຍ"),
+        ("ශ්\u200dරී ලංකා", "ශ්\u200dරී|ලංකා"),
     ],
 )
 def test_words(text, words):
@@ -35,6 +40,35 @@ def test_sentences_end_at_stops_and_blank_lines_but_not_at_titles_or_wrapped_lin
         "So was I.",
         "The end",
     ]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["खाना अच्छा था।", " सेवा धीमी थी।"],
+        ["खाना अच्छा था।", "सेवा धीमी थी।"],
+        ["کھانا اچھا تھا۔", " سروس سست تھی۔"],
+        ["ምግቡ ጥሩ ነበር።", " ውድ ነው።"],
+        ["服务很好。", "很贵。"],
+    ],
+)
+def test_sentences_end_at_other_scripts_stops(sentences):
+    document = as_document("".join(sentences))
+    assert [document.passage(*each) for each in document.sentences] == [
+        sentence.strip() for sentence in sentences
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "left"), [("服务很好", "服很好"), ("อาหารอร่อยแต่แพง", "อาหารแต่แพง"), ("a,b c", "a b c")]
+)
+def test_deleting_a_word_adds_a_space_only_in_scripts_that_have_them(text, left):
+    assert as_document(text).keeping(np.array([True, False, True, True])).text == left
+
+
+def test_a_list_of_flags_may_count_a_thai_phrase_as_one_word():
+    (example,) = load_dataset([{"text": "อาหารอร่อย, แพง", "rationale": "1 0 0"}])
+    assert example.rationale == (True, True, False, False)
 
 
 def test_clauses():
@@ -55,7 +89,7 @@ def test_eraser_form():
     assert list(map(eraser_form, typed)) == spelled
 
 
-@given(st.text() | st.text("a1 .'-\n:)#😍\u200d\u0301"))
+@given(st.text() | st.text("a1 .'-\n:)#😍\u200d\u0301") | st.text("อาร่ยแ𝐚a1.-_\u200d "))
 def test_any_text_gives_ordered_spans_that_lose_no_letter_or_a_plain_error(text):
     try:
         document = as_document(text)

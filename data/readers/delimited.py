@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...errors import WordshapError
 from ..choices import Loading
 from ..document import MAX_CHARACTERS
-from ..headers import FIRST_ROWS, find_columns, find_header
+from ..headers import FIRST_ROWS, find_columns, find_header, numbered_columns
 from ..table import Row, Table, Trimmed
 
 _SEPARATORS = ",;\t|"
@@ -30,8 +30,12 @@ class Dialect(NamedTuple):
     @property
     def has_columns(self) -> bool:
         """Whether this separator parts columns, and is not just punctuation in some texts."""
-        plausible = "text" in self.columns or not self.has_titles or self.fitting_share == 1
-        return len(self.header) > 1 and plausible
+        if len(self.header) < 2:
+            return False
+        # Without a header, "column 1" is there whatever the separator, and so proves nothing.
+        if "text" in self.columns and (self.header_row or any(self.columns.values())):
+            return True
+        return self.fitting_share == 1 if self.has_titles else self.fitting_share >= 0.5
 
 
 def find_dialect(lines: list[str], loading: Loading) -> Dialect:
@@ -56,8 +60,7 @@ def _try(lines: list[str], separator: str, loading: Loading) -> Dialect:
     index = find_header(rows, loading)
     if index is None:
         header_row, below = 0, rows
-        width = len(rows[0][1]) if rows else 1
-        header = [f"column {place + 1}" for place in range(width)]
+        header = numbered_columns(rows, is_even=not loading.old_rules)
     else:
         header_row, header, below = rows[index][0], list(rows[index][1]), rows[index + 1 :]
     fitting = sum(len(cells) == len(header) for _, cells in below)
@@ -81,7 +84,9 @@ def read_delimited(lines: list[str], name: str, dialect: Dialect) -> Table:
     )
     cells: Iterable[list[str]] = _reader(body, separator, quoting=quoting, strict=True)
     if "rationale" in dialect.columns and f"{separator} " not in body[0]:
-        cells = _noting_spaces(cells, csv.reader(body, delimiter=separator, quoting=quoting))
+        as_written = csv.reader(body, delimiter=separator, quoting=quoting)
+        places = [dialect.columns[role] for role in ("text", "pair") if role in dialect.columns]
+        cells = _noting_spaces(cells, as_written, places)
     return Table(name, _filled(_numbered(chain(titles, cells), name)), delimited=True)
 
 
@@ -102,19 +107,21 @@ def _quotes_are_text(lines: list[str]) -> bool:
 
 
 def _noting_spaces(
-    rows: Iterable[list[str]], as_written: Iterator[list[str]]
+    rows: Iterable[list[str]], as_written: Iterator[list[str]], places: list[int]
 ) -> Iterator[list[str]]:
-    """Keep the spaces that were skipped before a cell, which a rationale's positions count."""
+    """Keep the spaces that were skipped before a text, which a rationale's positions count."""
     for cells in rows:
         try:
             written = next(as_written, cells)
         except csv.Error:
             written = cells
         if written != cells:
-            for place, (cell, spaced) in enumerate(zip(cells, written, strict=False)):
-                if cell != spaced and cell == spaced.lstrip(" "):
-                    cells[place] = trimmed = Trimmed(cell)
-                    trimmed.written = spaced
+            for place in places:
+                if place < min(len(cells), len(written)) and cells[place] == written[place].lstrip(
+                    " "
+                ):
+                    cells[place] = trimmed = Trimmed(cells[place])
+                    trimmed.skipped = len(written[place]) - len(trimmed)
         yield cells
 
 

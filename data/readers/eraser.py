@@ -86,7 +86,7 @@ class EraserReader:
             present = ", ".join(self._splits)
             raise WordshapError(f"{self._name} has no {split!r} split, only {present}.")
         uses_queries = self._uses_queries()
-        examples, too_long = [], []
+        examples, too_long, unused_queries = [], [], set()
         for each in [split] if split else self._splits:
             for number, record in self._lines(self._splits[each]):
                 try:
@@ -97,6 +97,8 @@ class EraserReader:
                         f"{self._name}, {each}.jsonl line {number}: {cause}."
                     ) from error
                 self._loading.count_row(len(example.text), self._name, shares_documents=True)
+                if len(example.eraser_parts) == 2:
+                    unused_queries.add(str(record.get("query")))
                 if example.annotated_words.stop > MAX_WORDS and not self._loading.stored:
                     too_long.append(example.id)
                 else:
@@ -105,6 +107,10 @@ class EraserReader:
         if not examples:
             cause = f"only examples {limit}" if too_long else "no examples"
             raise WordshapError(f"{self._name} has {cause} in {split or 'any split'}.")
+        if len(unused_queries) > 1:
+            self._loading.notes.append(
+                f"{self._name}: an example with two documents is their pair, without its query."
+            )
         if too_long:
             self._loading.notes.append(
                 f"{self._name}: left out {len(too_long):,} of the examples, such as {too_long[0]},"
@@ -173,9 +179,9 @@ class EraserReader:
 
     def _example(self, record: dict[str, Any], split: str, uses_queries: bool) -> Example:
         docids = self._docids(record)
-        query = str(record.get("query") or "").strip() if uses_queries else ""
-        if len(docids) + bool(query) > 2:
-            raise ValueError("it has more than two texts, counting its query and its documents")
+        query = str(record.get("query") or "").strip() if uses_queries and len(docids) == 1 else ""
+        if len(docids) > 2:
+            raise ValueError("it refers to more than two documents, and a pair has only two")
         texts = [query] if query else []
         parts, first_word = [], _tokenised(query).word_count
         for docid in docids:
@@ -210,7 +216,7 @@ class EraserReader:
         for start, stop in evidences:
             if not (isinstance(start, int) and isinstance(stop, int)):
                 raise ValueError("an evidence's start_token and end_token must be whole numbers")
-            if stop > document.token_count and self._loading.stored:
+            if stop > document.token_count and self._loading.old_rules:
                 # Version 0.2 parted tokens at any white space, and what it stored must open.
                 document = _tokenised(re.sub(r"[^\S\r\n]", " ", document.text))
             if start != _NO_POSITION and not 0 <= start <= stop <= document.token_count:

@@ -141,7 +141,7 @@ def decompressed(content: bytes, name: str, limits: Limits) -> tuple[bytes, str]
 
 @contextmanager
 def _plain_errors(name: str) -> Iterator[None]:
-    archive_errors = (tarfile.TarError, zipfile.BadZipFile, NotImplementedError, UnicodeError)
+    archive_errors = (tarfile.TarError, zipfile.BadZipFile, NotImplementedError, ValueError)
     try:
         yield
     except (*archive_errors, EOFError, OSError, zlib.error, lzma.LZMAError) as error:

@@ -19,7 +19,7 @@ _JSON = (".jsonl", ".json", ".ndjson")
 TABLE_ENDINGS = (*_DELIMITED, ".txt", ".xlsx", *_JSON, ".parquet")
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _UNICODE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
-_FIRST_BYTES = 100
+_FIRST_BYTES = 1_000
 
 
 def stem_and_ending(name: str) -> tuple[str, str]:
@@ -44,7 +44,7 @@ def read_table(file: File, loading: Loading) -> Table:
         raise WordshapError(f"{name} is not a workbook, so it has no sheet to choose.")
     if ending == ".parquet" or (content.startswith(b"PAR1") and content.endswith(b"PAR1")):
         return read_parquet(content, name, loading)
-    if _is_binary(content) and not (loading.stored or loading.choices.encoding):
+    if _is_binary(content, ending) and not (loading.stored or loading.choices.encoding):
         raise WordshapError(
             f"{name} is not a table, or its encoding must be chosen. Tables are CSV, TSV, xlsx,"
             " JSON, Parquet or plain text files, which may be compressed or in an archive."
@@ -61,5 +61,8 @@ def read_table(file: File, loading: Loading) -> Table:
     return read_plain_text(lines, name, loading)
 
 
-def _is_binary(content: bytes) -> bool:
-    return b"\0" in content[:_FIRST_BYTES] and not content.startswith(_UNICODE_MARKS)
+def _is_binary(content: bytes, ending: str) -> bool:
+    """Exports leave an odd NUL in a table. UTF-16 without its mark has one in most characters."""
+    start = content[:_FIRST_BYTES]
+    allowed = len(start) // 4 if ending in TABLE_ENDINGS else 0
+    return start.count(0) > allowed and not content.startswith(_UNICODE_MARKS)

@@ -1,17 +1,20 @@
 """Joins a table's texts with labels that stand in a second file."""
 
+from collections import deque
 from dataclasses import replace
 
 from ...errors import WordshapError
 from ..choices import NO_HEADER, Choices, Loading
 from ..headers import USUAL_NAMES
-from ..table import Table
+from ..table import Table, cell_text
 from ..tables import Record, TableReader
 from .files import File
 from .formats import read_table
 
 
-def with_labels(records: list[Record], texts: Table, file: File, loading: Loading) -> list[Record]:
+def with_labels(
+    records: deque[Record], texts: Table, file: File, loading: Loading
+) -> deque[Record]:
     """Labels are matched by id where both files have ids, and otherwise by their order."""
     labels = _label_records(file, len(records), loading)
     if all(each.id.strip() for each in (*records, *labels)):
@@ -20,20 +23,21 @@ def with_labels(records: list[Record], texts: Table, file: File, loading: Loadin
             raise WordshapError(f"{file.name} gives one id more than one label.")
         if missing := [each.id for each in records if each.id.strip() not in by_id]:
             raise WordshapError(f"{file.name} has no label for the id {missing[0]!r}.")
-        return [each._replace(label=by_id[each.id.strip()]) for each in records]
+        return deque(each._replace(label=by_id[each.id.strip()]) for each in records)
     by_line = {each.number: each.label for each in labels}
     # An empty line among the texts still has its label, on the line with the same number.
     same_lines = records and labels and records[-1].number == labels[-1].number == len(labels)
     if same_lines and texts.header is not None:
-        return [each._replace(label=by_line[each.number]) for each in records]
+        return deque(each._replace(label=by_line[each.number]) for each in records)
     if len(labels) != len(records):
         raise WordshapError(
             f"{texts.name} has {len(records):,} texts, but {file.name} has {len(labels):,} labels."
         )
-    return [each._replace(label=label.label) for each, label in zip(records, labels, strict=True)]
+    pairs = zip(records, labels, strict=True)
+    return deque(each._replace(label=label.label) for each, label in pairs)
 
 
-def _label_records(file: File, text_count: int, loading: Loading) -> list[Record]:
+def _label_records(file: File, text_count: int, loading: Loading) -> deque[Record]:
     """The file's label column; or, if it has a single column, that one."""
     wanted = loading.choices.label_column
     choices = Choices(label_column=wanted, encoding=loading.choices.encoding)
@@ -49,6 +53,11 @@ def _label_records(file: File, text_count: int, loading: Loading) -> list[Record
     rows = list(table.rows)
     if wanted or any(len(cells) != 1 for _, cells in rows):
         raise WordshapError(f"{file.name} has several columns: choose the label column by name.")
-    if len(rows) == text_count + 1 and rows[0][1] not in [cells for _, cells in rows[1:]]:
-        rows = rows[1:]  # a header of an unknown name
+    if len(rows) == text_count + 1 and _starts_with_name([cell_text(row[1][0]) for row in rows]):
+        rows = rows[1:]
     return TableReader(Table(file.name, rows, header=["label"]), loading).records()
+
+
+def _starts_with_name(cells: list[str]) -> bool:
+    """Whether the first cell is the column's name: a word that no other cell holds."""
+    return cells[0][:1].isalpha() and cells[0] not in cells[1:]

@@ -53,11 +53,11 @@ def _fasttext(rows: list[Row]) -> list[Row] | None:
 
 
 def _at_sign(rows: list[Row]) -> list[Row] | None:
-    """The rows, if every line is like ``Sales rose .@positive``."""
+    """The rows, if most lines are like ``Sales rose .@positive``."""
     labelled: list[Row] = []
     for number, (line,) in rows:
-        if not (match := _AT_SIGN_LINE.fullmatch(line)):
-            return None
-        labelled.append((number, match.groups()))
-    classes = {label for _, (_, label) in labelled}
-    return labelled if len(rows) > 1 and len(classes) <= _MOST_AT_SIGN_CLASSES else None
+        match = _AT_SIGN_LINE.fullmatch(line)
+        labelled.append((number, match.groups() if match else (line, "")))
+    labels = [label for _, (_, label) in labelled if label]
+    is_usual = len(labels) > max(len(rows) / 2, 1) and len(set(labels)) <= _MOST_AT_SIGN_CLASSES
+    return labelled if is_usual else None
