@@ -13,8 +13,8 @@ def add_parser(top: Any) -> None:
     actions = data.add_subparsers(required=True, metavar="ACTION")
     add_command(actions, "download", data_download, "download ERASER Movies (3.9 MB)")
     add = add_command(actions, "add", data_add, "keep a copy of a dataset")
-    add.add_argument("path", help="an ERASER archive or folder, or a table of texts")
-    add.add_argument("--name")
+    add.add_argument("path", help="a table of texts, or an archive or folder that holds a dataset")
+    add.add_argument("--name", help="what to store it as (by default the file's name)")
     add_column_flags(add)
     add_command(actions, "list", data_list, "list the datasets")
 

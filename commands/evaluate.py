@@ -36,7 +36,8 @@ def run(arguments: Namespace) -> None:
     from ..evaluation.eraser import eraser_results, eraser_scores
     from ..storage import write_text
 
-    protect_input(arguments.data, [arguments.out] if arguments.out else [])
+    for source in (arguments.data, arguments.label_file):
+        protect_input(source, [arguments.out] if arguments.out else [])
     examples, options = chosen_examples(arguments), explanation_options(arguments)
     with terminal_progress() as progress:
         model = chosen_model(arguments, progress)

@@ -33,7 +33,8 @@ def run(arguments: Namespace) -> None:
 
     for path in arguments.out:
         check_format(path)
-    protect_input(arguments.data, arguments.out)
+    for source in (arguments.data, arguments.label_file):
+        protect_input(source, arguments.out)
     examples = chosen_examples(arguments)
     with terminal_progress() as progress:
         model = chosen_model(arguments, progress)

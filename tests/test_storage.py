@@ -53,6 +53,13 @@ def test_an_export_keeps_its_files_permissions_and_follows_a_link(tmp_path):
     assert link.is_symlink() and "Dull" in target.read_text() and mode(target) == 0o600
 
 
+def test_an_export_never_replaces_the_label_file(tmp_path, capsys):
+    (texts := tmp_path / "x.txt").write_text("fine\n")
+    (labels := tmp_path / "y.csv").write_text("positive\n")
+    command = ["survey", "--data", texts, "--label-file", labels, "--out", labels]
+    assert main(list(map(str, command))) == 1 and "is the input" in capsys.readouterr().err
+
+
 def test_a_replaced_folder_stays_private(tmp_path):
     (tmp_path / "model").mkdir(0o700)
     with replacing(tmp_path / "model") as draft:
