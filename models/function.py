@@ -91,7 +91,9 @@ def _function_of(model: Any) -> Callable[[list[Any]], Any]:
     function: Any = getattr(model, "predict_proba", None) or getattr(
         model, "decision_function", None
     )
-    if function is None and callable(model):
+    # A network's own call takes tensors. If it has `predict`, that takes texts.
+    is_wrapped_network = hasattr(model, "forward") and hasattr(model, "predict")
+    if function is None and callable(model) and not is_wrapped_network:
         function = model
     elif function is None and not hasattr(model, "classes_"):  # else it predicts only a class
         function = getattr(model, "predict", None)

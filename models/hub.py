@@ -15,6 +15,7 @@ from ..progress import Progress
 
 CONFIG_FILE, ADAPTER_FILE = "config.json", "adapter_config.json"
 _POLL_SECONDS = 0.2
+_TIMEOUT_SECONDS = 10
 _SHOWN_CHARACTERS = 100
 T = TypeVar("T")
 
@@ -43,34 +44,47 @@ def locate(source: str | Path, revision: str | None = None, download: bool = Tru
         folder = folder.resolve()
         files = sorted((p.name, p.stat().st_mtime_ns) for p in folder.iterdir() if p.is_file())
         return Location(str(folder), tuple(files), folder, download)
-    return Location(str(source), _commit(str(source), revision, download), None, download)
+    name = str(source)
+    # Left to find out that the Hub is out of reach, the client would retry each file for long.
+    failure = _failure_to_ask(name, revision) if download else None
+    online = download and failure is None
+    if commit := _commit(name, revision, online):
+        return Location(name, commit, None, online)
+    if failure is not None:
+        raise WordshapError(_hub_message(name, failure)) from failure
+    if not download:
+        raise WordshapError(f"{name[:_SHOWN_CHARACTERS]} is not on this computer.")
+    raise WordshapError(
+        f"{name} is not a transformers model, since it has no {CONFIG_FILE}. Load it with its own"
+        " library, and give wordshap a function from texts to probabilities."
+    )
 
 
-def _commit(name: str, revision: str | None, download: bool) -> str:
-    import huggingface_hub as hub
-    from huggingface_hub import errors
+def _failure_to_ask(name: str, revision: str | None) -> Exception | None:
+    from huggingface_hub import model_info
 
-    failure: Exception | None = None
+    try:
+        model_info(name, revision=revision, timeout=_TIMEOUT_SECONDS)
+    except Exception as error:  # the Hub's client passes on its HTTP library's errors
+        return error
+    return None
+
+
+def _commit(name: str, revision: str | None, online: bool) -> str | None:
+    """The commit of the model's configuration file, if it has one."""
+    from huggingface_hub import errors, hf_hub_download
+
     for file in (CONFIG_FILE, ADAPTER_FILE):
         try:
-            path = hub.hf_hub_download(
-                name, file, revision=revision, local_files_only=not download, tqdm_class=_bar([])
+            path = hf_hub_download(
+                name, file, revision=revision, local_files_only=not online, tqdm_class=_bar([])
             )
-        except errors.EntryNotFoundError as error:
-            failure = failure or error
-        except Exception as error:  # the Hub's client passes on its HTTP library's errors
-            raise WordshapError(_hub_message(name, error)) from error
+        except Exception as error:
+            if online and not isinstance(error, errors.RemoteEntryNotFoundError):
+                raise WordshapError(_hub_message(name, error)) from error
         else:
             return Path(path).parent.name  # the Hub's cache names a snapshot by its commit
-    if isinstance(failure, errors.RemoteEntryNotFoundError):
-        raise WordshapError(
-            f"{name} is not a transformers model, since it has no {CONFIG_FILE}. Load it with its"
-            " own library, and give wordshap a function from texts to probabilities."
-        ) from failure
-    if not download:
-        raise WordshapError(f"{name[:_SHOWN_CHARACTERS]} is not on this computer.") from failure
-    assert failure
-    raise WordshapError(_hub_message(name, failure.__cause__ or failure)) from failure
+    return None
 
 
 def _hub_message(name: str, error: BaseException) -> str:

@@ -5,6 +5,7 @@ from itertools import permutations
 from typing import Any
 
 import torch
+import transformers
 
 from ..data import Document
 from ..errors import WordshapError
@@ -34,8 +35,9 @@ _OTHER_TASKS = {
     "ForNextSentencePrediction": "predicts whether one sentence follows another",
 }
 _LANGUAGE_MODEL = re.compile("ForCausalLM|LMHeadModel|ForConditionalGeneration")
+_LOAD_IT_YOURSELF = "Load it with its own class, and give load_model the network and tokenizer."
 _PAIR_LABEL = re.compile("entail|duplicate|equivalent|paraphrase", re.IGNORECASE)
-_HARMLESS_WEIGHTS = re.compile(r"pooler|^cls\.|lm_head|vocab_|_predictions|position_ids|attn\.")
+_HARMLESS_WEIGHTS = re.compile(r"pooler|^cls\.|lm_head|vocab_|predictions|position_ids|attn\.")
 """What checkpoints keep from pre-training, though a classifier does not use it."""
 
 
@@ -49,19 +51,26 @@ def load_huggingface(
         )
     else:
         auto_class = CLASSIFIER
-    if not has_adapter(location):  # an adapter may bring a head for another task
-        for architecture in config.architectures or ():
-            check_architecture(name, architecture, task)
+    # An adapter may bring a head for another task than its base's.
+    architectures = [] if has_adapter(location) else config.architectures or []
+    for architecture in architectures:
+        check_architecture(name, architecture, task)
+        if not hasattr(transformers, architecture):
+            raise WordshapError(
+                f"{name} was saved from the class {architecture}, which transformers does not have."
+                f" {_LOAD_IT_YOURSELF}"
+            )
     network, tokenizer, missing, unused = load_pretrained(name, auto_class, location, progress)
     if missing:
         raise WordshapError(
             f"{name} has no trained classification head, so its answers would be random. Choose a"
             " fine-tuned classifier, or fine-tune this one with `wordshap train bert --base`."
         )
-    if ignored := sorted(key for key in unused if not _HARMLESS_WEIGHTS.search(key)):
+    ignored = sorted(key for key in unused if not _HARMLESS_WEIGHTS.search(key))
+    if ignored and type(network).__name__ not in architectures:
         raise WordshapError(
             f"{name} has weights that {type(network).__name__} would ignore, such as {ignored[0]}."
-            " Load it with its own class, and pass the network and its tokenizer to load_model."
+            f" {_LOAD_IT_YOURSELF}"
         )
     if EVIDENCE in network.config.id2label.values():
         raise WordshapError(f"The model {name} is damaged: its card.json is missing.")

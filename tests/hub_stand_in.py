@@ -3,6 +3,9 @@
 import hashlib
 import json
 import os
+import socket
+import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +16,19 @@ class Hub(ThreadingHTTPServer):
         self.repositories = {}
         """By id, the files of each commit. The last commit is the main branch."""
         self.gated, self.cut_short, self.requests = set(), set(), []
+        self.start()
+
+    def start(self):
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    @contextmanager
+    def down(self):
+        """Connections are refused, as with no network."""
+        self.shutdown()
+        self.server_close()
+        yield
+        self.socket = socket.create_server(self.server_address)
+        self.start()
 
     def publish(self, id, folder):
         files = {path.name: path.read_bytes() for path in folder.iterdir()}

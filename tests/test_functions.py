@@ -114,6 +114,13 @@ def test_a_function_that_cannot_take_the_empty_text():
         explain("good film", FunctionClassifier(lambda texts: {}["key"], ["a", "b"]))
 
 
+@pytest.mark.parametrize("model", [torch.nn.Linear(2, 2), {"a": 1}, None, CountVectorizer()])
+def test_anything_else_gets_one_line(model):
+    with pytest.raises(WordshapError, match="function") as refusal:
+        explain("good", model)
+    assert "\n" not in str(refusal.value)
+
+
 def test_only_enumeration_on_a_model_that_repeats_itself_is_exact():
     rng = np.random.default_rng(0)
     noisy = explain("a good film", lambda t: expit(margin(t)) + rng.normal(0, 0.01, len(t)))

@@ -1,7 +1,6 @@
 """Downloads, against a Hugging Face Hub on loopback."""
 
 import multiprocessing
-import threading
 from concurrent.futures import ProcessPoolExecutor
 
 import hub_stand_in
@@ -18,7 +17,6 @@ TEXT = "the film is good"
 @pytest.fixture(scope="module")
 def hub():
     with hub_stand_in.Hub() as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
 
@@ -47,6 +45,8 @@ def test_an_updated_model_gives_its_current_weights_unless_pinned(hub, predict, 
     new = answer(*build(tmp_path, "bert", seed=1))
     hub.publish("lab/updated", tmp_path)
     assert predict("lab/updated", offline=True) == old
+    with hub.down():
+        assert predict("lab/updated") == old
     assert predict("lab/updated") == new
     assert predict("lab/updated", revision=commit) == old
     assert "no such revision" in predict("lab/updated", revision="v9")

@@ -158,8 +158,11 @@ def test_weights_or_code_that_would_be_ignored_are_refused(tmp_path):
     network.second_head = torch.nn.Linear(3, 3)
     for part in (network, tokenizer):
         part.save_pretrained(tmp_path / "weights")
-    with pytest.raises(WordshapError, match="would ignore, such as second_head"):
-        load_model(tmp_path / "weights")
+    for architectures, message in ((None, "such as second_head"), (["TwoHeads"], "class TwoHeads")):
+        network.config.architectures = architectures
+        network.config.save_pretrained(tmp_path / "weights")
+        with pytest.raises(WordshapError, match=message):
+            load_model(tmp_path / "weights")
     build(tmp_path / "code", "bert", auto_map={"AutoModelForSequenceClassification": "own.Model"})
     with pytest.raises(WordshapError, match="custom code"):
         load_model(tmp_path / "code")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import WordshapError
+from ...errors import WordshapError, first_line
 from ..encoders.base import Row
 from .base import Backend
 
@@ -25,11 +25,18 @@ class FunctionBackend(Backend):
 
     def probe(self) -> np.ndarray:
         """The function's answer for some text, or for some pair if it takes only pairs."""
-        try:
-            answer = self.function([_PROBE])
-        except (ValueError, TypeError):
-            answer = self.function([(_PROBE, _PROBE)])
-        return self._table(answer, 1)[0]
+        failures = []
+        for row in (_PROBE, (_PROBE, _PROBE)):
+            try:
+                answer = self.function([row])
+            except Exception as error:  # the function may raise anything
+                failures.append(error)
+            else:
+                return self._table(answer, 1)[0]
+        raise WordshapError(
+            f"{self.name} failed on a list with one text ({first_line(failures[0])}). A model must"
+            " take a list of texts, so wrap it in a function that prepares them."
+        ) from failures[0]
 
     def run(self, inputs: Sequence[Row]) -> np.ndarray:
         starts = range(0, len(inputs), _BATCH)
