@@ -7,17 +7,19 @@ from .errors import WordshapError
 
 if TYPE_CHECKING:
     from .data import Example, load_dataset
-    from .evaluation import Survey, evaluate, survey, what_if
+    from .evaluation import Counterfactual, Survey, counterfactual, evaluate, survey, what_if
     from .explainers import Explanation, Game, explain
     from .exports import save
     from .models import FunctionClassifier, load_model
 
 _HOMES = {
+    "Counterfactual": "evaluation",
     "Example": "data",
     "Explanation": "explainers",
     "FunctionClassifier": "models",
     "Game": "explainers",
     "Survey": "evaluation",
+    "counterfactual": "evaluation",
     "evaluate": "evaluation",
     "explain": "explainers",
     "load_dataset": "data",
@@ -27,12 +29,14 @@ _HOMES = {
     "what_if": "evaluation",
 }
 __all__ = [
+    "Counterfactual",
     "Example",
     "Explanation",
     "FunctionClassifier",
     "Game",
     "Survey",
     "WordshapError",
+    "counterfactual",
     "evaluate",
     "explain",
     "load_dataset",

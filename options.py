@@ -41,6 +41,7 @@ REMOVALS = {
 }
 SCALES = ("probability", "log-odds", "score")
 UNITS = ("word", "phrase", "clause", "sentence")
+EDITS = ("delete", "replace")
 SUBSETS = ("all", "correct", "confident")
 FORMATS = ("svg", "png", "html", "csv", "json")
 MAX_BUDGET = 100_000

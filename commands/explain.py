@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 from ..options import check_format
@@ -11,7 +10,9 @@ from .shared import (
     add_command,
     add_explanation_flags,
     add_export_flag,
+    add_text_flags,
     chosen_model,
+    chosen_text,
     explanation_options,
     export,
     protect_input,
@@ -20,13 +21,7 @@ from .shared import (
 
 def add_parser(top: Any) -> None:
     parser = add_command(top, "explain", run, "explain one text")
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("text", nargs="?")
-    source.add_argument("--file", type=Path, help="a text file, or - for standard input")
-    source.add_argument("--review", metavar="ID", help="a review's id, such as negR_900.txt")
-    parser.add_argument("--pair", metavar="TEXT", help="the second text, for a model of pairs")
-    parser.add_argument("--data", help="where --review looks (by default, every stored dataset)")
-    parser.add_argument("--encoding", help="of a --file that is not Unicode, such as cp1251")
+    add_text_flags(parser)
     parser.add_argument("--target", help="the class to explain (by default the predicted one)")
     parser.add_argument("--interactions", action="store_true", help="find interacting words")
     add_explanation_flags(parser)
@@ -35,19 +30,12 @@ def add_parser(top: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     from ..charts.terminal import show_explanation
-    from ..data import find_example, read_text
     from ..explainers import explain
 
     for path in arguments.out:
         check_format(path)
     protect_input(arguments.file or arguments.data, arguments.out)
-    text = arguments.text
-    if arguments.file:
-        text = read_text(arguments.file, arguments.encoding)
-    elif arguments.review is not None:
-        text = find_example(arguments.review, arguments.data)
-    if arguments.pair is not None:
-        text = (text, arguments.pair)
+    text = chosen_text(arguments)
     with terminal_progress() as progress:
         model = chosen_model(arguments, progress)
         explanation = explain(text, model, progress=progress, **explanation_options(arguments))

@@ -15,7 +15,7 @@ from ..paths import typed_path
 from ..progress import Progress
 
 if TYPE_CHECKING:
-    from ..data import Choices, Example
+    from ..data import Choices, Example, Text
     from ..models import Model
 
 Parser = argparse.ArgumentParser
@@ -65,10 +65,37 @@ def chosen_model(arguments: Namespace, progress: Progress) -> "Model":
     )
 
 
-def add_explanation_flags(parser: Parser) -> None:
+def add_text_flags(parser: Parser) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("text", nargs="?")
+    source.add_argument("--file", type=Path, help="a text file, or - for standard input")
+    source.add_argument("--review", metavar="ID", help="a review's id, such as negR_900.txt")
+    parser.add_argument("--pair", metavar="TEXT", help="the second text, for a model of pairs")
+    parser.add_argument("--data", help="where --review looks (by default, every stored dataset)")
+    parser.add_argument("--encoding", help="of a --file that is not Unicode, such as cp1251")
+
+
+def chosen_text(arguments: Namespace) -> "Text":
+    from ..data import find_example, read_text
+
+    text = arguments.text
+    if arguments.file:
+        text = read_text(arguments.file, arguments.encoding)
+    elif arguments.review is not None:
+        text = find_example(arguments.review, arguments.data)
+    if arguments.pair is not None:
+        text = (text, arguments.pair)
+    return text
+
+
+def add_model_choice(parser: Parser) -> None:
     parser.add_argument("--model", default="movies-bert", help="a name, Hugging Face id or folder")
     parser.add_argument("--device", help="cpu, cuda or mps (by default a GPU, if one works)")
     add_model_flags(parser)
+
+
+def add_explanation_flags(parser: Parser) -> None:
+    add_model_choice(parser)
     flags = parser.add_argument_group("the explanation")
     flags.add_argument(
         "--method",

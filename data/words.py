@@ -1,6 +1,7 @@
 """Where words, clauses and sentences start and stop in a text."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import regex
@@ -111,6 +112,7 @@ _CLITIC = regex.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))$")
 _HYPHEN = regex.compile(r"(?<=\w)-(?=\w)")
 
 
+@lru_cache(maxsize=100_000)  # deleting words has the same ones spelled again and again
 def eraser_form(word: str) -> str:
     """A word as ERASER Movies spells it: ``Doesn’t`` becomes ``does n't``."""
     word = word.lower().translate(_APOSTROPHES)

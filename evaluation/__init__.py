@@ -1,8 +1,10 @@
 """Agreement of explanations with rationales and with each other, beside chance."""
 
+from .assessment import evaluate
 from .comparison import kendall_tau, known_label, pair_agreement, side_by_side
+from .counterfactuals import Counterfactual, counterfactual
 from .plausibility import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
-from .scoring import caveats, evaluate, predictions, rationale_scores, unknown_labels
+from .scoring import caveats, predictions, rationale_scores, unknown_labels
 from .summary import CONFIDENT, mean_interval, subset, summarize
 from .surveys import Survey, survey
 from .what_if import what_if
@@ -13,8 +15,10 @@ __all__ = [
     "READINGS",
     "THRESHOLDS",
     "TOP_KS",
+    "Counterfactual",
     "Survey",
     "caveats",
+    "counterfactual",
     "evaluate",
     "kendall_tau",
     "known_label",

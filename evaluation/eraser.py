@@ -5,113 +5,160 @@ from typing import Any
 
 import numpy as np
 
-from ..data import Example, Span
-from ..explainers import explain
+from ..data import AnnotatedPart, Example, Span, match_label
+from ..explainers import Explanation
 from ..models import Model
-from ..progress import Progress, silent, tracked
-from .plausibility import KEPT_SHARE, average_precision, best_first, f1, runs
-from .scoring import word_scores
+from .faithfulness import AOPC_SHARES, Erasure, answer_names, top_flags
+from .plausibility import KEPT_SHARE, average_precision, f1, runs
+from .scoring import ranking, scored_words
 
-AOPC_SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)
-_KINDS = ("comprehensiveness", "sufficiency")
-_HIT = 0.5
+_MEASURES = ("comprehensiveness", "sufficiency")
+_LEAST_OVERLAP = 0.5  # a span is a hit if its intersection over union with an evidence is this
 Result = dict[str, Any]
 
 
-def eraser_results(
-    model: Model, examples: Sequence[Example], progress: Progress = silent, **options: Any
-) -> list[Result]:
-    """A line of the results file for each example."""
-    written = {str(e.label).casefold(): e.written_label or e.label for e in examples}
-    classes = [str(written.get(label.casefold(), label)) for label in model.labels]
-    results = []
-    for example in tracked(examples, progress, "Erasing words from"):
-        scores = word_scores(explain(example, model, **options), example)
-        results.append(eraser_result(model, example, scores, classes))
-    return results
+class EraserResults:
+    """The lines of a results file, one for each example that is added."""
 
-
-def eraser_result(
-    model: Model, example: Example, scores: np.ndarray, classes: Sequence[str]
-) -> Result:
-    """One line of the results file, from a score for each word read."""
-    ranks = best_first(scores).argsort()  # the format needs whole words
-    shares = (KEPT_SHARE, *AOPC_SHARES)
-    top = np.array([ranks < max(round(share * len(scores)), 1) for share in shares])
-    unread = len(example.spans) - len(scores)
-    present = np.pad(np.vstack([ranks >= 0, ~top, top]), [(0, 0), (0, unread)])
-    present[: 1 + len(top), len(scores) :] = True
-    shortened = [example.keeping(flags) for flags in present]  # ERASER deletes words
-    whole, *erased = (
-        dict(zip(classes, row, strict=True)) for row in model.predict(shortened).tolist()
-    )
-    faithfulness = [
-        {
-            f"{kind}_classification_scores": chances
-            for kind, chances in zip(_KINDS, pair, strict=True)
+    def __init__(self, model: Model, examples: Sequence[Example]) -> None:
+        self.lines: list[Result] = []
+        self._classes = model.head.classes
+        self._written = {
+            match_label(example.label, self._classes): example.written_label or example.label
+            for example in examples
         }
-        for pair in zip(erased[: len(shares)], erased[len(shares) :], strict=True)
+        self._written.pop(None, None)
+        self._names = [self._written.get(name, name) for name in answer_names(model)]
+
+    def add(self, example: Example, explanation: Explanation, erasure: Erasure) -> None:
+        line = {"annotation_id": example.id, "rationales": _rationales(example, explanation)}
+        if self._classes:  # the format has no place for a regression's output
+            line |= self._classification(example, erasure)
+        self.lines.append(line)
+
+    def notes(self) -> list[str]:
+        """What whoever gives the file to ERASER's scorer should know."""
+        notes = []
+        if undecided := sum("no_prediction" in line for line in self.lines):
+            notes.append(
+                f"For {undecided:,} texts the model makes no prediction. ERASER's scorer needs a"
+                " class, so their lines name one that it counts as wrong."
+            )
+        predicted = {line["classification"] for line in self.lines if "classification" in line}
+        if self._written and (others := sorted(predicted - set(self._written.values()))):
+            notes.append(
+                f"The model predicts {', '.join(others)}, which no text has as its label. ERASER's"
+                " scorer refuses such a class."
+            )
+        return notes
+
+    def _classification(self, example: Example, erasure: Erasure) -> Result:
+        def named(answer: np.ndarray) -> dict[str | None, float]:
+            return dict(zip(self._names, answer.tolist(), strict=True))
+
+        def erased(share: float) -> Result:
+            return {
+                f"{measure}_classification_scores": named(answers[share])
+                for measure, answers in erasure.by_measure().items()
+            }
+
+        if erasure.answer is None:
+            decision = {"classification": self._wrong_class(example), "no_prediction": True}
+        else:
+            decision = {"classification": self._names[erasure.answer]}
+        return {
+            **decision,
+            "classification_scores": named(erasure.whole),
+            **erased(KEPT_SHARE),
+            "thresholded_scores": [{"threshold": at, **erased(at)} for at in AOPC_SHARES],
+        }
+
+    def _wrong_class(self, example: Example) -> str | None:
+        """A class other than the example's label, and one of the dataset's if possible."""
+        label = self._written.get(match_label(example.label, self._classes))
+        return next(name for name in [*self._written.values(), *self._names] if name != label)
+
+
+def _rationales(example: Example, explanation: Explanation) -> list[Result]:
+    """One for each of the example's documents. A word that was not ranked scores zero."""
+    words = scored_words(explanation, example)
+    soft, hard = np.zeros(len(example.spans)), np.zeros(len(example.spans), dtype=bool)
+    soft[words] = ranking(explanation, example)[words]
+    hard[words] = top_flags(soft[words], KEPT_SHARE)
+    return [
+        {
+            "docid": part.docid,
+            "hard_rationale_predictions": [
+                {"start_token": start, "end_token": stop}
+                for start, stop in runs(part.as_tokens(hard[part.words]))
+            ],
+            "soft_rationale_predictions": part.as_tokens(soft[part.words]).tolist(),
+        }
+        for part in example.annotated_parts
     ]
-    rationale = {
-        "docid": example.annotated_parts[-1].docid,
-        "hard_rationale_predictions": [{"start_token": a, "end_token": b} for a, b in runs(top[0])],
-        "soft_rationale_predictions": np.pad(
-            scores, (0, len(example.spans) - len(scores))
-        ).tolist(),
-    }
-    return {
-        "annotation_id": example.id,
-        "rationales": [rationale],
-        "classification": max(whole, key=whole.__getitem__),
-        "classification_scores": whole,
-        **faithfulness[0],
-        "thresholded_scores": [
-            {"threshold": share, **scored}
-            for share, scored in zip(AOPC_SHARES, faithfulness[1:], strict=True)
-        ],
-    }
 
 
 def eraser_scores(results: Sequence[Result], examples: Sequence[Example]) -> dict[str, float]:
-    """Macro averages. As in the official scorer, a text without a rationale counts in most."""
-    from sklearn.metrics import auc, precision_recall_curve
+    """The macro averages that ERASER's scorer gives for these lines."""
+    documents = [
+        _document_scores(rationale, example, part)
+        for result, example in zip(results, examples, strict=True)
+        for rationale, part in zip(result["rationales"], example.annotated_parts, strict=True)
+    ]
 
-    token_f1s, areas, precisions, span_precisions, span_recalls = [], [], [], [], []
-    for result, example in zip(results, examples, strict=True):
-        (rationale,) = result["rationales"]
-        soft = np.array(rationale["soft_rationale_predictions"])
-        truth = np.array(example.rationale or [False] * len(soft))
-        spans = [
-            (s["start_token"], s["end_token"]) for s in rationale["hard_rationale_predictions"]
-        ]
-        chosen = np.zeros(len(soft))
-        chosen[[word for span in spans for word in range(*span)]] = 1
-        token_f1s.append(f1(chosen, truth))
-        # With nothing to find, scikit-learn's curve encloses an area of one half.
-        areas.append(auc(*precision_recall_curve(truth, soft)[1::-1]) if truth.any() else 0.5)
-        if truth.any() and not truth.all():
-            precisions.append(average_precision(soft, truth))
-        gold = example.annotated_parts[-1].evidences or runs(truth)
-        hits = sum(any(_overlap(span, other) >= _HIT for other in gold) for span in spans)
-        span_precisions.append(hits / len(spans))
-        span_recalls += [hits / len(gold)] if gold else []
+    def mean(name: str) -> float:
+        return float(np.mean([each[name] for each in documents if name in each] or [0]))
 
     scores = {}
-    if precisions:
-        precision, recall = np.mean(span_precisions), np.mean(span_recalls)
+    if any("average_precision" in each for each in documents):
+        precision, recall = mean("span_precision"), mean("span_recall")
         scores = {
-            "token_f1": np.mean(token_f1s),
+            "token_f1": mean("token_f1"),
             "iou_f1": 2 * precision * recall / (precision + recall or 1),
-            "auprc": np.mean(areas),
-            "average_precision": np.mean(precisions),
+            "auprc": mean("auprc"),
+            "average_precision": mean("average_precision"),
         }
-    for kind in _KINDS:
-        scores[kind] = np.mean([_drop(result, result, kind) for result in results])
-        drops = [
-            _drop(result, at, kind) for result in results for at in result["thresholded_scores"]
-        ]
-        scores[f"{kind}_aopc"] = np.mean(drops)
-    return {name: float(value) for name, value in scores.items()}
+    if "classification" in results[0]:
+        for measure in _MEASURES:
+            scores[measure] = float(np.mean([_fall(line, line, measure) for line in results]))
+            falls = [
+                _fall(line, erased, measure)
+                for line in results
+                for erased in line["thresholded_scores"]
+            ]
+            scores[f"{measure}_aopc"] = float(np.mean(falls))
+    return scores
+
+
+def _document_scores(rationale: Result, example: Example, part: AnnotatedPart) -> dict[str, float]:
+    """One document's scores. Those that the scorer leaves out of its means are missing."""
+    from sklearn.metrics import auc, precision_recall_curve
+
+    soft = np.array(rationale["soft_rationale_predictions"])
+    marked = example.rationale or (False,) * len(example.spans)
+    evidences = part.evidences or runs(np.array(marked[part.words]))
+    spans = [(at["start_token"], at["end_token"]) for at in rationale["hard_rationale_predictions"]]
+    truth, chosen = _flags(evidences, len(soft)), _flags(spans, len(soft))
+    hits = sum(any(_overlap(span, gold) >= _LEAST_OVERLAP for gold in evidences) for span in spans)
+    # With nothing to find, scikit-learn's curve encloses an area of one half.
+    scores = {"auprc": auc(*precision_recall_curve(truth, soft)[1::-1]) if truth.any() else 0.5}
+    if truth.any() or chosen.any():
+        scores["token_f1"] = f1(chosen, truth)
+    if truth.any() and not truth.all():
+        scores["average_precision"] = average_precision(soft, truth)
+    if spans:
+        scores["span_precision"] = hits / len(spans)
+    if evidences:
+        scores["span_recall"] = hits / len(evidences)
+    return scores
+
+
+def _flags(spans: Sequence[Span], tokens: int) -> np.ndarray:
+    flags = np.zeros(tokens, dtype=bool)
+    for start, stop in spans:
+        if start >= 0:  # ERASER writes -1 for evidence that has no place in the text
+            flags[start:stop] = True
+    return flags
 
 
 def _overlap(first: Span, second: Span) -> float:
@@ -119,8 +166,7 @@ def _overlap(first: Span, second: Span) -> float:
     return shared / (first[1] - first[0] + second[1] - second[0] - shared)
 
 
-def _drop(result: Result, erased: Result, kind: str) -> float:
+def _fall(result: Result, erased: Result, measure: str) -> float:
     label = result["classification"]
-    return float(
-        result["classification_scores"][label] - erased[f"{kind}_classification_scores"][label]
-    )
+    after = erased[f"{measure}_classification_scores"][label]
+    return float(result["classification_scores"][label] - after)

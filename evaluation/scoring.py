@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data import Document, Example, as_examples, match_label
-from ..errors import WordshapError
+from ..data import Document, Example, match_label
 from ..explainers import Explanation, explain
-from ..models import Model, load_model
-from ..progress import Progress, silent, tracked
+from ..models import Model
+from ..progress import Progress, silent
 from .comparison import known_label
 from .plausibility import agreement, at_random, f1, runs
 from .what_if import unit_of_words
@@ -20,6 +19,13 @@ def word_scores(explanation: Explanation, example: Document) -> np.ndarray:
     """A value for each of the example's words that was read. A larger unit shares its own out."""
     units = unit_of_words(explanation, example)
     return (explanation.values / np.bincount(units))[units[units < explanation.words_read]]
+
+
+def ranking(explanation: Explanation, example: Document) -> np.ndarray:
+    """``word_scores``, turned around where a model with one label predicts its opposite."""
+    scores = word_scores(explanation, example)
+    is_opposite = explanation.predicted not in (None, *explanation.labels)
+    return -scores if is_opposite else scores
 
 
 def scored_words(explanation: Explanation, example: Example) -> slice:
@@ -41,10 +47,10 @@ def rationale_scores(
 ) -> dict[str, float]:
     """Agreement with the rationale among ``scored_words``; empty if none of it lies there.
 
-    Words are ranked toward the explanation's target. ``mask`` is the generator's, if there is one.
+    Words are ranked by ``ranking``. ``mask`` is the generator's, if there is one.
     """
     words = scored_words(explanation, example)
-    scores = word_scores(explanation, example)[words]
+    scores = ranking(explanation, example)[words]
     rationale = np.array(example.rationale or (), dtype=bool)[words]
     if not rationale.any():
         return {}
@@ -149,32 +155,3 @@ def scored_explanation(example: Example, model: Model, **options: Any) -> Explan
         options["target"] = label
         return explain(example, model, **options)
     return explanation
-
-
-def evaluate(
-    model: Any, examples: Any, progress: Progress = silent, **options: Any
-) -> pd.DataFrame:
-    """Score a model's predictions, and its explanations against the examples' rationales.
-
-    Args:
-        model: A loaded model, or anything that ``load_model`` takes.
-        examples: A dataset's Examples, or anything that ``load_dataset`` takes.
-        progress: Called with the share done and a description, as the work goes on.
-        **options: ``explain``'s keywords, except the target, which is the model's prediction.
-
-    Returns:
-        One row per example. Those with a rationale also have their explanation's ``relative_error``
-        and ``notes``.
-    """
-    if options.get("target") is not None:
-        raise WordshapError("Rationale scores always explain the predicted class: give no target.")
-    examples, model = as_examples(examples, skip_empty=True), load_model(model, progress)
-    rows = []
-    for example in tracked(examples, progress, "Explaining"):
-        row: dict[str, Any] = {}
-        if example.has_rationale:
-            e = scored_explanation(example, model, **options)
-            row |= rationale_scores(e, example, model.rationale(example))
-            row |= {"relative_error": e.relative_error, "notes": " ".join(e.notes) or None}
-        rows.append(row)
-    return predictions(model, examples, progress).join(pd.DataFrame(rows))

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from .faithfulness import FAITHFULNESS
+
 CONFIDENT = 0.6
 _NOT_SCORES = ("id", "label", "predicted", "confidence", "correct", "score", "relative_error")
 _BASELINES = ("chance", "position")
@@ -43,7 +45,8 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
         if name.endswith(_BASELINES) or not len(values := scores[name].dropna()):
             continue
         baselines = scores.reindex(columns=[f"{name}_{each}" for each in _BASELINES]).mean()
-        is_share = f"{name}_chance" in scores or name.endswith("_f1")
+        has_chance = f"{name}_chance" in scores
+        is_share = name not in FAITHFULNESS and (has_chance or name.endswith("_f1"))
         # The others are correlations, and changes of a probability or of a raw score.
         most = np.inf if "score" in scores and not is_share else 1
         bounds = (0 if is_share else -most, most)

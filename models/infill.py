@@ -36,21 +36,34 @@ class Filler:
         windows = [slice(start, start + _WINDOW_WORDS) for start in starts]
         return np.hstack([self._window(words[window], present[:, window]) for window in windows])
 
+    def suggestions(self, words: Sequence[str], place: int, count: int) -> list[str]:
+        """The likeliest words for one position while all others are present, the best first."""
+        start = max(place - _WINDOW_WORDS // 2, 0)
+        pieces = self._pieces(words[start : start + _WINDOW_WORDS])
+        logits = self._logits(pieces, np.arange(len(pieces))[None] != place - start)
+        return list(self.words[logits[0].topk(count).indices.cpu().numpy()])
+
     def _window(self, words: Sequence[str], present: np.ndarray) -> np.ndarray:
-        encodings = [self.tokenizer.encode(eraser_form(w), add_special_tokens=False) for w in words]
-        pieces = [encoding.ids[:_TOKENS_A_WORD] for encoding in encodings]
+        pieces = self._pieces(words)
         guesses = np.full(present.shape, "", dtype=object)
         size = max(batch_tokens(self.device) // len(words), 1)
         for start in range(0, len(present), size):
             batch = present[start : start + size]
-            rows = [self._row(pieces, coalition) for coalition in batch]
-            ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self.device)
-            with torch.inference_mode():
-                states = self.network.bert(ids, attention_mask=ids != 0).last_hidden_state
-                logits = self.network.cls(states[ids == self.mask_id])
-                best = logits[:, self.choices].argmax(dim=1).cpu().numpy()
+            best = self._logits(pieces, batch).argmax(dim=1).cpu().numpy()
             guesses[start : start + size][~batch] = self.words[best]
         return guesses
+
+    def _pieces(self, words: Sequence[str]) -> list[list[int]]:
+        encodings = [self.tokenizer.encode(eraser_form(w), add_special_tokens=False) for w in words]
+        return [encoding.ids[:_TOKENS_A_WORD] for encoding in encodings]
+
+    def _logits(self, pieces: list[list[int]], present: np.ndarray) -> torch.Tensor:
+        """For each absent word of each coalition, the logit of each of ``words``."""
+        rows = [self._row(pieces, coalition) for coalition in present]
+        ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self.device)
+        with torch.inference_mode():
+            states = self.network.bert(ids, attention_mask=ids != 0).last_hidden_state
+            return self.network.cls(states[ids == self.mask_id])[:, self.choices]
 
     def _row(self, pieces: list[list[int]], present: np.ndarray) -> torch.Tensor:
         """One mask token stands for a whole absent word."""

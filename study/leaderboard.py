@@ -9,7 +9,8 @@ import pandas as pd
 
 from ..data import Example
 from ..evaluation import mean_interval
-from ..evaluation.eraser import eraser_result, eraser_scores
+from ..evaluation.faithfulness import erase
+from ..evaluation.plausibility import agreement
 from ..evaluation.scoring import word_scores
 from ..explainers import explain
 from ..models import MOVIE_MODELS, Model
@@ -46,7 +47,9 @@ def entry(model: Model, method: str, review: Example, seed: int) -> dict[str, fl
         scores += np.array(review.rationale or 0) * (method == "human")
     else:
         scores = word_scores(explain(review, model, method=method, cache=False), review)
-    figures = eraser_scores([eraser_result(model, review, scores, model.labels)], [review])
+    figures = erase(model, review, scores, slice(0, len(scores)), None, model.labels[0]).measures()
+    if (rationale := np.array(review.rationale or (), dtype=bool)[: len(scores)]).any():
+        figures |= agreement(scores, rationale, scores)
     plausibility = ("average_precision", "token_f1") * (method == "human")  # that is the answer key
     return {name: figures[name] for name in MEASURES if name in figures.keys() - plausibility}
 

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import wordshap
@@ -118,8 +119,8 @@ def test_evaluate_writes_erasers_format(run, eraser_folder, tmp_path, bert):
     chosen = {word for span in spans for word in span}
     assert chosen == set(wordshap.explain(review, bert).values.argsort()[-3:])
     assert summary["eraser_token_f1"]["mean"] == pytest.approx(2 * len(chosen & {7, 8}) / 5)
-    without = line["comprehensiveness_classification_scores"]["NEG"]
-    drop = bert.predict([review])[0, 0] - without
+    without = review.keeping(np.array([word not in chosen for word in range(10)]))
+    drop = bert.predict([review])[0, 0] - bert.predict([without])[0, 0]
     assert drop > 0 and summary["eraser_comprehensiveness"]["mean"] == pytest.approx(drop, abs=1e-5)
 
 
