@@ -1,10 +1,11 @@
 """The app's charts of words, as HTML that wraps to any width and needs no script to be drawn.
 
 The page's style sheet gives the classes their looks. An element's ``data-pick`` says what a click
-on it asks for: ``strike FIRST STOP`` for a range of words, or ``passage NUMBER``.
+on it asks for: ``strike FIRST STOP`` for a range of words, ``open FIRST`` to open or close the
+unit that starts at a word, or ``passage NUMBER``.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from html import escape
 
 import numpy as np
@@ -18,31 +19,59 @@ _LABELLED_SHARE = 0.08
 _HINT_CHARACTERS = 300
 
 
-def word_bars(chart: WordChart, units: Span | None = None, clickable: bool = True) -> str:
-    """A bar for each unit in text order, on a scale that fits the range ``units``."""
-    first, stop = units or chart.playing
-    panels = [panel[first:stop] for panel in chart.panels]
-    axis = _Axis(panels)
-    tints = style.tints(panels[0].values, axis.tallest) if len(panels) == 1 else None
+def word_bars(
+    chart: WordChart,
+    units: Span | None = None,
+    clickable: bool = True,
+    opened: Collection[int] = (),
+) -> str:
+    """A bar for each unit of the range ``units``, in text order, on a scale that fits them.
+
+    The units that start at the words ``opened`` are shown word by word.
+    """
+    chart, groups = chart.opening(units or chart.playing, opened)
+    axis, parts = _Axis(chart.panels), chart.document.parts
+    tints = style.tints(chart.panels[0].values, axis.tallest)
+    inside = {place for group in groups for place in range(*group)}
+    group_ending_at = {group[1]: group for group in groups}
     cells = []
-    for index, words in enumerate(chart.units[first:stop]):
-        if index and chart.document.parts[words[0]] != chart.document.parts[words[0] - 1]:
+    for index, (first, stop) in enumerate(chart.units):
+        if index and parts[first] != parts[first - 1]:
             cells.append('<span class="ws-break"></span>')
-        unread = chart.unread[first + index]
-        label = chart.document.passage(*words)
-        hint = f"{label}\n{_values_hint(panels, index, unread)}"
-        is_struck = chart.struck.issuperset(range(*words))
-        classes = ["ws-cell", "ws-struck"] if is_struck or unread else ["ws-cell"]
-        pick = f'{pickable(f"strike {words[0]} {words[1]}")} aria-pressed="{_flag(is_struck)}"'
-        tint = tints[index] if tints and not panels[0].unsure[index] else ""
+        is_struck = chart.struck.issuperset(range(first, stop))
+        classes = ["ws-cell"]
+        if is_struck or chart.unread[index]:
+            classes.append("ws-struck")
+        if first in inside:
+            classes.append("ws-inside")
+        if not clickable:
+            pick = ""
+        elif chart.inner and stop - first > 1:
+            pick = f'{pickable(f"open {first}")} aria-expanded="false"'
+        else:
+            pick = f'{pickable(f"strike {first} {stop}")} aria-pressed="{_flag(is_struck)}"'
+        values = _values_hint(chart.panels, index, chart.unread[index])
+        hint = escape(f"{chart.document.passage(first, stop)}\n{values}")
+        is_tinted = len(chart.panels) == 1 and not chart.panels[0].unsure[index]
         cells.append(
-            f'<span class="{" ".join(classes)}" title="{escape(hint)}" aria-label="{escape(hint)}"'
-            f" {pick if clickable else ''}>"
-            f"{''.join(axis.bar(panel, index, labelled=True) for panel in panels)}"
-            f"{_label(chart, words, tint)}{_marks(chart, words)}</span>"
+            f'<span class="{" ".join(classes)}" title="{hint}" aria-label="{hint}" {pick}>'
+            f"{''.join(axis.bar(panel, index, labelled=True) for panel in chart.panels)}"
+            f"{_label(chart, (first, stop), tints[index] if is_tinted else '')}"
+            f"{_marks(chart, (first, stop))}</span>"
         )
+        if stop in group_ending_at:
+            cells.append(_group_controls(chart, group_ending_at[stop]))
     direction = "rtl" if text.is_right_to_left(chart.document.text) else "ltr"
     return _frame("ws-bars", chart, cells, axis, direction)
+
+
+def _group_controls(chart: WordChart, words: Span) -> str:
+    """What follows the words of an opened unit."""
+    strike = "Put back" if chart.struck.issuperset(range(*words)) else "Strike all"
+    return (
+        f'<span class="ws-group ws-inside"><span {pickable(f"open {words[0]}")}>Close</span>'
+        f"<span {pickable(f'strike {words[0]} {words[1]}')}>{strike}</span></span>"
+    )
 
 
 def overview(chart: WordChart, chosen: int | None = None) -> str:

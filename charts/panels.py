@@ -1,8 +1,8 @@
 """What a chart of words shows, whichever way it is drawn."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -90,6 +90,8 @@ class WordChart:
     marks: Marks = field(default_factory=dict)
     struck: frozenset[int] = frozenset()
     """The places of the words that are crossed out."""
+    inner: "WordChart | None" = None
+    """The same values word by word, if a click is to open a unit into its words."""
 
     @property
     def playing(self) -> Span:
@@ -106,20 +108,44 @@ class WordChart:
         """A range of units as a range of words."""
         return self.units[units[0]][0], self.units[units[1] - 1][1]
 
+    def opening(self, units: Span, first_words: Collection[int]) -> tuple["WordChart", list[Span]]:
+        """The chart of a range of units, in which those that start at these words are opened.
+
+        Also returns the opened units.
+        """
+        opened = []
+        sources: list[tuple[WordChart, int]] = []
+        for place in range(*units):
+            first, stop = self.units[place]
+            if self.inner and first in first_words and stop - first > 1:
+                opened.append((first, stop))
+                sources += [(self.inner, word) for word in range(first, stop)]
+            else:
+                sources.append((self, place))
+        panels = []
+        for index, own in enumerate(self.panels):
+            values = np.array([chart.panels[index].values[at] for chart, at in sources])
+            margins = np.array([chart.panels[index].margins[at] for chart, at in sources])
+            panels.append(Panel(own.name, values, margins / style.Z95))
+        chart = replace(
+            self,
+            units=[chart.units[at] for chart, at in sources],
+            passages=[(0, len(sources))],
+            panels=panels,
+            unread=[chart.unread[at] for chart, at in sources],
+        )
+        return chart, opened
+
     def strongest_passage(self) -> int:
         return int(np.abs(passage_sums(self.panels[-1].values, self.passages)).argmax())
 
 
 def word_chart(
-    document: Document,
-    explanation: Explanation,
-    marks: Marks | None = None,
-    struck: frozenset[int] = frozenset(),
+    document: Document, explanation: Explanation, marks: Marks | None = None
 ) -> WordChart:
     """The chart of one explanation of ``document``."""
-    word_starts = [start for start, _ in document.spans]
-    firsts = np.searchsorted(word_starts, [start for start, _ in explanation.spans]).tolist()
+    e, word_starts = explanation, [start for start, _ in document.spans]
+    firsts = np.searchsorted(word_starts, [start for start, _ in e.spans]).tolist()
     units = list(pairwise([*firsts, len(word_starts)]))
-    e = explanation
     playing = [passage for passage in passages(e) if e.parts[passage[0]] != e.fixed]
-    return WordChart(document, units, playing, [panel(e)], e.unread, marks or {}, struck)
+    return WordChart(document, units, playing, [panel(e)], e.unread, marks or {})

@@ -15,6 +15,7 @@ from ..data import Document, Example
 from ..errors import WordshapError
 from ..evaluation import kendall_tau, side_by_side
 from ..explainers import Explanation
+from ..explainers.sums import summed
 from ..exports.code import comparison_code
 from ..models import PAIRS, Model, twin_of
 from ..options import METHODS
@@ -50,8 +51,6 @@ def page() -> None:
 
     with st.container(key="results"):
         both = side_by_side(document, loaded, run)
-        if both[0].spans != both[1].spans:
-            raise WordshapError("These two divide the text differently. Compare them by words.")
         if both[0].scale != both[1].scale:
             raise WordshapError(
                 "Only one of these models gives probabilities. To compare them, choose the scale"
@@ -99,7 +98,12 @@ def _review(model: Model) -> tuple[Document, str]:
 def _comparison(
     document: Document, loading: str | None, sides: Sequence[Side], both: Sequence[Explanation]
 ) -> None:
-    words = Words(_chart(document, sides, both), "compare", "compare")
+    shown = _on_common_units(both)
+    chart = _chart(document, sides, shown)
+    inner = [level for level in map(results.word_level, both) if level]
+    if shown[0].unit != "word" and len(inner) == len(both):
+        chart = replace(chart, inner=_chart(document, sides, inner))
+    words = Words(chart, "compare", "compare")
     with st.container(
         horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
     ):
@@ -109,28 +113,34 @@ def _comparison(
             column.html(text.probabilities(e))
         if isinstance(document, Example) and document.label:
             st.metric("True label", frame.literal(document.label), width="content")
-        tau = kendall_tau(*both)
-        about = "How alike the two rank the words that both read: 1 is the same order, 0 unrelated."
+        tau = kendall_tau(*shown)
+        about = f"How alike the two rank the {shown[0].unit}s: 1 is the same order, 0 unrelated."
         value = "none" if math.isnan(tau) else f"{tau:.2f}"
         st.metric("Kendall's tau", value, help=about, width="content")
         typed = ["compare.edit", "compare.second_edit"]
         if loading is None:
             typed += ["text", "second_text"]
         code = partial(comparison_code, both, document, loading)
-        figures = partial(words.figures, both[0], "")
+        figures = partial(words.figures, shown[0], "")
         export.offer(both[0], figures, code, "compare", typed, ("svg", "png"))
-    frame.warn(f"{s.name}: {note}" for s, e in zip(sides, both, strict=True) for note in e.notes)
-    words.show(both[0])
+    for side, e, level in zip(sides, both, shown, strict=True):
+        frame.warn(f"{side.name}: {note}" for note in results.notes(e, level))
+    if shown[0].unit == "phrase":
+        frame.note(
+            f"These are the phrases of {sides[0].name}. The values of {sides[1].name} are added up"
+            " over the same words, without whiskers."
+        )
+    words.show(shown[0])
 
     what_if = WhatIf(document, "compare")
     by_model: dict[str, Explanation] = {}
     for side, e in zip(sides, both, strict=True):
         by_model.setdefault(side.model, e)
-    what_if.controls(both[0])
+    what_if.controls(shown[0])
     what_if.answer(by_model, "compare")
     for name, e in by_model.items():
         what_if.edited(name, e)
-    results.trust(both, "compare")
+    results.trust(both, both if shown[0].unit == both[0].unit else shown, "compare")
     if isinstance(document, Example):
         for index, column in enumerate(st.columns(2)):
             with column:
@@ -138,6 +148,21 @@ def _comparison(
                 agreement.scores(document, both[index])
                 agreement.missed(document, both[index], f"side{index}")
                 frame.note(*agreement.caveats_of(sides[index].model, document))
+
+
+def _on_common_units(both: Sequence[Explanation]) -> list[Explanation]:
+    """The two on the finest units that they share, and that are more than noise in both."""
+    first, second = both
+    if (
+        any(e.finest_trusted is not e for e in both)
+        and first.by_sentence.spans == second.by_sentence.spans
+    ):
+        return [first.by_sentence, second.by_sentence]
+    if first.inner and second.inner:  # each model has phrases of its own
+        return [first, summed(second.inner, first.inner_ranges, "phrase", None)]
+    if first.spans != second.spans:
+        raise WordshapError("These two divide the text differently. Compare them by words.")
+    return [first, second]
 
 
 def _chart(document: Document, sides: Sequence[Side], both: Sequence[Explanation]) -> WordChart:

@@ -36,7 +36,8 @@ def page() -> None:
         name = datasets.choose(width=220)
         split = datasets.choose_split(datasets.as_stored(name), width=110)
         model_name = models.choose()
-        options = controls.advanced("model")
+        unit = controls.unit()
+        options = controls.advanced("model") | {"unit": unit}
         adding.offer()
     model = models.load(model_name)
     opened = datasets.opened(name, model)
@@ -66,7 +67,8 @@ def page() -> None:
     picks.html(html_surveys.reliance(survey, by), "words", partial(survey_texts.show_word, survey))
     frame.note(
         "Each text counts for the class that was predicted. In brackets is the number of texts that"
-        " hold the word; click its bar to read them. Whiskers are 95% intervals."
+        " hold the word; click its bar to read them. Whiskers are 95% intervals.",
+        "" if unit == "word" else f"Each word takes an equal share of the value of its {unit}.",
     )
     if (classes := len(survey.class_sizes())) > surveys.MOST_CLASSES:
         frame.note(

@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from ..charts import text, wording
-from ..charts.panels import word_chart
 from ..data import label_key, match_label
 from ..errors import WordshapError
 from ..explainers import Explanation
@@ -92,23 +91,24 @@ def _result(
     heading.markdown(f"**{frame.literal(name)}**", help=about, width="content")
     e = results.explained(document, name, options, address.current().explain.refined)
     heading.html(text.probabilities(e))
-    frame.warn(e.notes)
-    words = Words(word_chart(document, e, results.marks_of(document, e)), "explain", key)
+    shown, chart = results.leading(document, e)
+    frame.warn(results.notes(e, shown))
+    words = Words(chart, "explain", key)
     if view == "bars":
-        words.show(e)
+        words.show(shown)
     else:
         from .widgets import display  # Plotly and pandas are slow to import
 
-        display.chart(e.plot(view), f"{key}-{view}", wide=False)
+        display.chart(shown.plot(view), f"{key}-{view}", wide=False)
     with heading:
-        _offer_export(e, words, view, key)
+        _offer_export(shown, words, view, key)
     if is_first:
-        what_if.controls(e)
+        what_if.controls(shown)
     if len(names) == 1:
         what_if.answer({name: e}, "explain")
     what_if.edited(name, e)
-    frame.note(wording.reading(e), wording.account(e), wording.pairs(e))
-    results.trust([e], "explain", key)
+    frame.note(wording.reading(shown), wording.account(shown), wording.pairs(shown))
+    results.trust([e], [shown], "explain", key)
     return e
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from ..charts import text, wording
-from ..charts.panels import word_chart
 from ..data import Example, match_label
 from ..explainers import Explanation
 from ..exports.code import explanation_code
@@ -57,7 +56,8 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
     # At even odds there is no prediction to explain, so the label takes its place.
     if label not in (None, e.target) and (state.toward == "label" or e.predicted is None):
         e = results.explained(example, name, options | {"target": label}, state.reviews.refined)
-    words = Words(word_chart(example, e, results.marks_of(example, e)), "reviews", "review")
+    shown, chart = results.leading(example, e)
+    words = Words(chart, "reviews", "review")
 
     with st.container(horizontal=True, vertical_alignment="center", key="heading-review"):
         st.markdown(_title(example, e), width="content")
@@ -68,21 +68,21 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
             address.page_link("compare", "Compare with its twin", choices)
         code = partial(explanation_code, e, example, loading)
         typed = ("reviews.edit", "reviews.second_edit")
-        export.offer(e, partial(words.figures, e), code, "review", typed)
-    frame.warn(e.notes)
+        export.offer(e, partial(words.figures, shown), code, "review", typed)
+    frame.warn(results.notes(e, shown))
     with st.container(horizontal=True, vertical_alignment="center"):
         agreement.scores(example, e)
         if label is not None and e.predicted in e.labels and e.predicted != label:
             classes = {"prediction": "Prediction", "label": "Label"}
             inputs.pills("Class to explain", classes, "toward", label_visibility="collapsed")
-    words.show(e, with_text=True)
+    words.show(shown, with_text=True)
     what_if = WhatIf(example, "reviews")
-    what_if.controls(e)
+    what_if.controls(shown)
     what_if.answer({name: e}, "review")
     what_if.edited(name, e)
     agreement.missed(example, e, "review")
-    frame.note(wording.reading(e), wording.account(e), *agreement.caveats_of(name, example))
-    results.trust([e], "reviews")
+    frame.note(wording.reading(shown), wording.account(shown), *agreement.caveats_of(name, example))
+    results.trust([e], [shown], "reviews")
 
 
 def _title(example: Example, e: Explanation) -> str:

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -21,8 +23,10 @@ from wordshap.benchmarks.browser import (
     visit,
 )
 from wordshap.evaluation import rationale_scores
+from wordshap.pages.widgets import opening
 from wordshap.pages.widgets.opening import EXAMPLE
 
+NOISY_BUDGET = 60
 SONGS = (
     "The plot makes very little sense, but the songs are so good that I left the cinema smiling."
 )
@@ -273,3 +277,56 @@ def test_comparing_methods_leaves_the_method_out_of_advanced(page, url):
     press(page, "Advanced")
     expect(page.get_by_test_id("stPopoverBody").get_by_text("Removal")).to_be_visible()
     expect(page.get_by_test_id("stPopoverBody").get_by_text("Method")).to_have_count(0)
+
+
+def test_phrases_open_into_their_words(page, url):
+    visit(page, url)
+    page.get_by_role("radio", name="phrases").click()
+    e = wordshap.explain(EXAMPLE, unit="phrase", interactions=True)
+    expect(bars(page)).to_have_count(len(e.words))
+    assert_shows(page, e)
+    place, (first, stop) = max(enumerate(e.inner_ranges), key=lambda item: np.ptp(item[1]))
+    bars(page).nth(place).click()
+    expect(page.locator(".ws-inside .ws-label")).to_have_text(e.inner.words[first:stop])
+    shown = values(page)[place : place + stop - first]
+    np.testing.assert_allclose(shown, e.inner.values[first:stop], atol=1e-4)
+    press(page, "Strike all")
+    expect(page.locator(".wordshap-changes")).to_contain_text(f"With {stop - first} words deleted")
+    press(page, "Close")
+    assert labels(page) == list(e.words)
+
+    switch(page, "Compare")
+    sums = [sum(values(page, panel=panel)) for panel in range(3)]
+    assert sums[0] - sums[1] == pytest.approx(sums[2], abs=1e-4)
+    expect(page.get_by_text("These are the phrases of")).to_be_visible()
+
+
+def test_noise_is_not_shown_as_a_result(page, url):
+    review = max(wordshap.load_dataset("sample"), key=lambda each: len(each.words))
+    e = wordshap.explain(review, budget=NOISY_BUDGET, removal="delete")
+    assert e.finest_trusted.unit == "sentence"
+    visit(page, f"{url}/reviews?review={review.id}&budget={NOISY_BUDGET}&removal=delete")
+    expect(page.get_by_text("so this shows sentences")).to_be_visible()
+    expect(bars(page)).to_have_count(1)
+    bars(page).click()
+    expect(page.get_by_role("button", name="Close")).to_be_visible()
+    first = e.words.index(labels(page)[0], e.sentences[np.abs(e.by_sentence.values).argmax()][0])
+    faded = e.sign_unknown[first : first + len(labels(page))].sum()
+    expect(page.locator(".ws-bars .ws-unsure")).to_have_count(int(faded))
+
+
+def test_the_stored_opening_example_is_what_the_model_gives():
+    """If this fails, run `python -m wordshap.pages.widgets.opening`."""
+    stored, computed = opening.stored(), opening.computed()
+    for name in ("values", "errors", "probabilities", "base_value"):
+        np.testing.assert_allclose(getattr(stored, name), getattr(computed, name), atol=1e-3)
+    assert (stored.settings, stored.revision) == (computed.settings, computed.revision)
+
+
+def test_the_opening_page_imports_no_heavy_library():
+    program = (
+        "import sys, wordshap.app, wordshap.pages.explain as page;"
+        "page.results.opening.stored();"
+        "print(*{'torch', 'pandas', 'scipy', 'transformers'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""

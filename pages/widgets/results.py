@@ -1,16 +1,15 @@
 """Runs an explanation in view of the user, and says how far to trust it."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from ...charts import html_bars, text, wording
-from ...charts.panels import Marks, word_chart
+from ...charts.panels import Marks, WordChart, word_chart
 from ...data import Document
 from ...explainers import Explanation, explain
-from ...models import Model
 from ...options import refined
 from . import address, frame, inputs, models, opening
 
@@ -27,7 +26,9 @@ def explained(
         options = {**options, "scale": None}
 
     def show(estimate: Explanation) -> None:
-        chart = word_chart(document, estimate)
+        if not estimate.finest_trusted.is_trusted:
+            return
+        chart = word_chart(document, estimate.finest_trusted)
         if chart.is_long:
             preview.html(html_bars.overview(chart))
         else:
@@ -51,27 +52,44 @@ def _further(e: Explanation) -> dict[str, Any] | None:
     return refined(e.settings, e.relative_error, len(e.words))
 
 
-@lru_cache(maxsize=16)
-def _kept_by(model: Model, document: Document) -> tuple[bool, ...] | None:
-    """The generator's mask, if there is one. A rerun does not ask the model again."""
-    return model.rationale(document)
-
-
 def marks_of(document: Document, e: Explanation) -> Marks:
     """The rationale and the generator's mask, where there are such, with a flag for each word."""
-    kept = e.kept
-    if kept and e.unit != "word":
-        kept = _kept_by(models.load(e.model), document)
-    return text.rationale_mark(document) | ({"Generator": kept} if kept else {})
+    return text.rationale_mark(document) | ({"Generator": e.kept_words} if e.kept_words else {})
 
 
-def trust(explanations: Sequence[Explanation], focus: str, key: str = "") -> None:
-    """How far to trust the values, and the button that sharpens them."""
+def leading(document: Document, e: Explanation) -> tuple[Explanation, WordChart]:
+    """The finest level of ``e`` that is more than noise, and its chart, which opens into words."""
+    shown, words = e.finest_trusted, word_level(e)
+    chart = word_chart(document, shown, marks_of(document, e))
+    if words and shown.unit != "word":
+        chart = replace(chart, inner=word_chart(document, words))
+    return shown, chart
+
+
+def word_level(e: Explanation) -> Explanation | None:
+    return e if e.unit == "word" else e.inner
+
+
+def notes(e: Explanation, shown: Explanation) -> list[str]:
+    """The caveats of what is shown, and why it is not the unit that was asked for."""
+    if shown.unit == e.unit or e.is_trusted:
+        return list(e.notes)
+    why = (
+        f"The values of single {e.unit}s are still about {e.relative_error:.0%} off, so this shows"
+        " sentences. Refine sharpens them."
+    )
+    return [why, *shown.notes]
+
+
+def trust(
+    explanations: Sequence[Explanation], shown: Sequence[Explanation], focus: str, key: str = ""
+) -> None:
+    """How far to trust the levels that are ``shown``, and the button that sharpens the estimates."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        lines = [wording.trust(explanation) for explanation in explanations]
+        lines = [wording.trust(level) for level in shown]
         if len(set(lines)) > 1:
             lines = [f"First: {lines[0]}", f"Second: {lines[1]}"]
-        if any(e.relative_error for e in explanations):
+        if any(e.relative_error for e in shown):
             lines += [wording.WHISKERS, "A faded bar could point either way."]
         frame.note(*dict.fromkeys(lines))
         if any(map(_further, explanations)):

@@ -29,7 +29,7 @@ class Words:
             self.passage = state.sentence - 1
         elif chart.is_long:
             self.passage = chart.strongest_passage()
-        self._asked_for = state.sentence
+        self._asked_for, self._opened = state.sentence, state.opened
         self._key, self._on_pick = key, partial(_follow, focus)
 
     def show(self, e: Explanation, with_text: bool = False) -> None:
@@ -45,11 +45,11 @@ class Words:
             overview = html_bars.overview(chart, self.passage)
             picks.html(overview, f"{self._key}-overview", self._on_pick)
         if self.passage is None and not with_text:
-            self._bars()
+            self._bars(e.unit)
             return
         self._text()
         with st.container(key=f"beside-text-{self._key}", gap=None):
-            self._bars()
+            self._bars(e.unit)
 
     def figures(self, e: Explanation, title: str | None = None) -> dict[str, Any]:
         """The same bars as Plotly figures, for export, by what they show."""
@@ -66,15 +66,19 @@ class Words:
             figures["this sentence"] = views.passage_bars(e, panels, passage, marks, (), headings)
         return figures
 
-    def _bars(self) -> None:
-        units = None
+    def _bars(self, unit: str) -> None:
+        units, hints = None, []
         if self.passage is not None:
             units = self.chart.passages[self.passage]
-            frame.note(
-                f"Sentence {self.passage + 1:,} of {len(self.chart.passages):,}.",
-                "Click another, in the text or in the bars above it, to see its words.",
+            hints.append(
+                f"Sentence {self.passage + 1:,} of {len(self.chart.passages):,}."
+                " Click another, in the text or in the bars above it, to see it here."
             )
-        picks.html(html_bars.word_bars(self.chart, units), f"{self._key}-bars", self._on_pick)
+        if self.chart.inner:
+            hints.append(f"Click the bar of a {unit} to open it into its words.")
+        frame.note(*hints)
+        markup = html_bars.word_bars(self.chart, units, opened=self._opened)
+        picks.html(markup, f"{self._key}-bars", self._on_pick)
 
     def _text(self) -> None:
         chart = self.chart
@@ -92,6 +96,10 @@ def _follow(focus: str, pick: str) -> None:
     action, *numbers = pick.split()
     if action == "passage":
         address.change({f"{focus}.sentence": int(numbers[0])})
+        return
+    if action == "open":
+        opened = address.current().get(focus).opened
+        address.change({f"{focus}.opened": opened ^ {int(numbers[0])}})
         return
     words, removed = set(range(*map(int, numbers))), address.current().get(focus).removed
     address.change({f"{focus}.removed": removed - words if words <= removed else removed | words})
