@@ -42,4 +42,5 @@ def main() -> None:
     server.load_default_model_once()
 
 
+server.keep_visitors_off_the_hub()
 app = st.App(main, routes=server.routes(PAGES[1:]), middleware=server.middleware())

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..data import Span
 from . import style, text
-from .panels import Panel, WordChart, passage_sums, value_range
+from .panels import Panel, WordChart, value_range
 
 _LABELLED_SHARE = 0.08
 """A bar has its value written on it from this share of the tallest bar's height."""
@@ -76,7 +76,7 @@ def _group_controls(chart: WordChart, words: Span) -> str:
 
 def overview(chart: WordChart, chosen: int | None = None) -> str:
     """A bar for each passage. A mark under it is as wide as the share of its words marked."""
-    sums = [Panel(p.name, passage_sums(p.values, chart.passages)) for p in chart.panels]
+    sums = chart.passage_panels()
     axis, cells = _Axis(sums), []
     for index, passage in enumerate(chart.passages):
         words, unread = chart.words_of(passage), chart.unread[passage[0]]

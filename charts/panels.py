@@ -90,6 +90,8 @@ class WordChart:
     marks: Marks = field(default_factory=dict)
     struck: frozenset[int] = frozenset()
     """The places of the words that are crossed out."""
+    passage_errors: np.ndarray | None = None
+    """The standard error of the sum of each passage's values in the first panel, if it is known."""
     inner: "WordChart | None" = None
     """The same values word by word, if a click is to open a unit into its words."""
 
@@ -136,8 +138,18 @@ class WordChart:
         )
         return chart, opened
 
+    def passage_panels(self) -> list[Panel]:
+        """The panels with one value for each passage."""
+        if all(stop - first == 1 for first, stop in self.passages):
+            return [panel[slice(*self.playing)] for panel in self.panels]
+        errors = [self.passage_errors] + [None] * (len(self.panels) - 1)
+        return [
+            Panel(panel.name, passage_sums(panel.values, self.passages), own)
+            for panel, own in zip(self.panels, errors, strict=True)
+        ]
+
     def strongest_passage(self) -> int:
-        return int(np.abs(passage_sums(self.panels[-1].values, self.passages)).argmax())
+        return int(np.abs(self.passage_panels()[-1].values).argmax())
 
 
 def word_chart(
@@ -148,4 +160,10 @@ def word_chart(
     firsts = np.searchsorted(word_starts, [start for start, _ in e.spans]).tolist()
     units = list(pairwise([*firsts, len(word_starts)]))
     playing = [passage for passage in passages(e) if e.parts[passage[0]] != e.fixed]
-    return WordChart(document, units, playing, [panel(e)], e.unread, marks or {})
+    chart = WordChart(document, units, playing, [panel(e)], e.unread, marks or {})
+    if e.sentence_errors is None or len(e.sentence_errors) != len(e.sentences):
+        return chart
+    # A part of a long sentence takes the whole sentence's error.
+    starts = [first for first, _ in e.sentences]
+    sentences = np.searchsorted(starts, [first for first, _ in playing], side="right") - 1
+    return replace(chart, passage_errors=e.sentence_errors[sentences])

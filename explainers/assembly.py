@@ -16,6 +16,7 @@ from .phrases import phrase_ranges
 from .sums import errors_of_sums, summed
 
 DELETED_NOTE = "The model has no mask token, so absent words were deleted."
+ROUGH_NOTE = "The values are rough"
 ROUGH = 0.3
 """Values whose relative error is above this are called rough."""
 _ROUNDING = 1e-6  # a function's answers may differ by this much, relative to their size
@@ -121,9 +122,7 @@ class Assembler:
         # The backend may have found more to say while the method ran.
         notes = list(dict.fromkeys(self.notes + self.model.backend.notes()))
         if (error := explanation.relative_error or 0) > ROUGH:
-            notes.append(
-                f"The values are rough, about {error:.0%} off. Refine them, or use larger units."
-            )
+            notes.append(f"{ROUGH_NOTE}, about {error:.0%} off. Refine them, or use larger units.")
         return replace(explanation, notes=tuple(notes))
 
     def _notes(self) -> list[str]:

@@ -103,6 +103,8 @@ def _comparison(
     inner = [level for level in map(results.word_level, both) if level]
     if shown[0].unit != "word" and len(inner) == len(both):
         chart = replace(chart, inner=_chart(document, sides, inner))
+    what_if = WhatIf(document, "compare")
+    what_if.flip_if_asked(both[0])
     words = Words(chart, "compare", "compare")
     with st.container(
         horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
@@ -132,7 +134,6 @@ def _comparison(
         )
     words.show(shown[0])
 
-    what_if = WhatIf(document, "compare")
     by_model: dict[str, Explanation] = {}
     for side, e in zip(sides, both, strict=True):
         by_model.setdefault(side.model, e)
@@ -170,7 +171,7 @@ def _chart(document: Document, sides: Sequence[Side], both: Sequence[Explanation
     unread = np.logical_or(both[0].unread, both[1].unread)
     panels = [first, second, difference(first, second, unread)]
     chart = word_chart(document, both[0], _marks(document, both))
-    return replace(chart, panels=panels, unread=unread.tolist())
+    return replace(chart, panels=panels, unread=unread.tolist(), passage_errors=None)
 
 
 def _marks(document: Document, both: Sequence[Explanation]) -> Marks:

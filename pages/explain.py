@@ -93,6 +93,8 @@ def _result(
     heading.html(text.probabilities(e))
     shown, chart = results.leading(document, e)
     frame.warn(results.notes(e, shown))
+    if is_first:
+        what_if.flip_if_asked(e)
     words = Words(chart, "explain", key)
     if view == "bars":
         words.show(shown)

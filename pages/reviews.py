@@ -57,6 +57,8 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
     if label not in (None, e.target) and (state.toward == "label" or e.predicted is None):
         e = results.explained(example, name, options | {"target": label}, state.reviews.refined)
     shown, chart = results.leading(example, e)
+    what_if = WhatIf(example, "reviews")
+    what_if.flip_if_asked(e)
     words = Words(chart, "reviews", "review")
 
     with st.container(horizontal=True, vertical_alignment="center", key="heading-review"):
@@ -76,7 +78,6 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
             classes = {"prediction": "Prediction", "label": "Label"}
             inputs.pills("Class to explain", classes, "toward", label_visibility="collapsed")
     words.show(shown, with_text=True)
-    what_if = WhatIf(example, "reviews")
     what_if.controls(shown)
     what_if.answer({name: e}, "review")
     what_if.edited(name, e)

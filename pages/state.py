@@ -149,17 +149,14 @@ class State:
 
 _DEFAULT = State()
 _TEXT_FIELDS = ("text", "second_text", "paired")
-_REFINEMENTS = ("explain.refined", "reviews.refined", "compare.refined")
-_PASSAGES = tuple(
-    f"{focus}.{name}"
-    for focus in ("explain", "reviews", "compare")
-    for name in ("sentence", "opened")
-)
+_FOCUSES = ("explain", "reviews", "compare")
+_REFINEMENTS = tuple(f"{focus}.refined" for focus in _FOCUSES)
+_PASSAGES = tuple(f"{focus}.{name}" for focus in _FOCUSES for name in ("sentence", "opened"))
 _DEPENDENTS = {
     **dict.fromkeys(("method", "removal", "budget", "seed"), _REFINEMENTS),
     **dict.fromkeys(_TEXT_FIELDS, ("explain",)),
     **dict.fromkeys(("search", "sort", "label", "outcome", "confidence"), ("review",)),
-    "fixed": ("explain", "reviews", "compare"),
+    "fixed": _FOCUSES,
     "unit": _REFINEMENTS + _PASSAGES,
     "dataset": ("split", "label", "compared_review"),
     "split": ("review", "group"),
@@ -168,6 +165,7 @@ _DEPENDENTS = {
     "on": ("compare",),
     "first": ("compare.refined",),
     "second": ("compare.refined",),
+    **{f"{focus}.removed": (f"{focus}.flip",) for focus in _FOCUSES},
     "group": ("group_page",),
     "study": ("study_folder",),
     "behind_body": ("pair",),

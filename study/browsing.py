@@ -74,7 +74,7 @@ def with_column(
     """The table with a score that takes an explanation of each of its reviews."""
     chosen = [examples[id] for id in table["id"]]
     if column != "twin_tau":
-        scores = evaluate(model, chosen, progress).reindex(columns=_AGREEMENT)
+        scores = evaluate(model, chosen, progress, faithfulness=False).reindex(columns=_AGREEMENT)
         return _with_lead(table.assign(**{name: scores[name].to_numpy() for name in _AGREEMENT}))
     if (twin := twin_of(model.name)) is None:
         raise WordshapError(

@@ -48,7 +48,8 @@ def questions(folder):
         "query": "how was the cast ? || fine",
         "evidences": [[{"docid": "story", "start_token": 5, "end_token": 10}]],
     }
-    (folder / "val.jsonl").write_text(json.dumps(record))
+    other = record | {"annotation_id": "q2", "query": "was it long ? || yes"}
+    (folder / "val.jsonl").write_text(f"{json.dumps(record)}\n{json.dumps(other)}")
     return add_dataset(folder)[0]
 
 
@@ -100,7 +101,7 @@ def test_adding_using_and_unlisting_models_of_every_kind(page, tmp_path):
         expect(page.get_by_text("movies-bert reads one text, not a pair")).to_be_visible()
         choose(page, "Model", "nli")
         expect(page.locator(".wordshap-fixed")).to_contain_text("how was the cast ?")
-        (example,) = wordshap.load_dataset(dataset)
+        example = wordshap.load_dataset(dataset)[0]
         scores = rationale_scores(scored_explanation(example, wordshap.load_model("nli")), example)
         expect(page.locator(".wordshap-scores")).to_contain_text(
             f"Average precision {scores['average_precision']:.2f}"

@@ -309,10 +309,34 @@ def test_noise_is_not_shown_as_a_result(page, url):
     expect(page.get_by_text("so this shows sentences")).to_be_visible()
     expect(bars(page)).to_have_count(1)
     bars(page).click()
-    expect(page.get_by_role("button", name="Close")).to_be_visible()
-    first = e.words.index(labels(page)[0], e.sentences[np.abs(e.by_sentence.values).argmax()][0])
-    faded = e.sign_unknown[first : first + len(labels(page))].sum()
-    expect(page.locator(".ws-bars .ws-unsure")).to_have_count(int(faded))
+    expect(page.get_by_role("button", name="Close", exact=True)).to_be_visible()
+    first, stop = e.sentences[np.abs(e.by_sentence.values).argmax()]
+    assert labels(page) == list(e.words[first:stop])
+    faded = e.sign_unknown[first:stop].sum()
+    assert page.locator(".ws-bars .ws-unsure").count() == faded > 0
+
+
+def test_one_button_finds_the_smallest_flip(page, url):
+    visit(page, url)
+    press(page, "Flip it")
+    found = wordshap.counterfactual(EXAMPLE)
+    expect(page.locator(".ws-struck .ws-label")).to_have_text([edit.word for edit in found.edits])
+    answer = page.locator(".wordshap-changes")
+    for part in (found.describe(), found.text, f"now predicts {found.predicted}"):
+        expect(answer).to_contain_text(part)
+    bars(page).first.click()  # from here on the user strikes words again
+    expect(answer).to_contain_text(f"With {len(found.edits) + 1} words deleted")
+    page.go_back()
+    expect(answer).to_contain_text(found.describe())
+
+
+def test_a_long_explanation_can_be_stopped(page, url):
+    review = max(wordshap.load_dataset("sample"), key=lambda each: len(each.words))
+    page.goto(f"{url}/reviews?review={review.id}&budget=20000")
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop", exact=True).click()
+    expect(page.get_by_role("button", name="Go on")).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("progressbar")).to_have_count(0)
 
 
 def test_the_stored_opening_example_is_what_the_model_gives():

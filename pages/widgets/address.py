@@ -56,11 +56,15 @@ def change(choices: Mapping[str, Any] | None = None, /, **more: Any) -> None:
     visit.has_acted = True
 
 
+def amend(name: str, value: Any) -> None:
+    """Record what the page has made of the user's last action. This is no step for Back."""
+    _visit().state = current().updated({name: value})
+
+
 def settle(name: str, value: Any) -> None:
     """Record what the page chose for a field that was None, so that links show the same."""
-    visit = _visit()
-    if visit.state.get(name) is None:
-        visit.state = visit.state.updated({name: value})
+    if current().get(name) is None:
+        amend(name, value)
 
 
 def follow_dialog() -> None:

@@ -37,7 +37,8 @@ def scores(example: Example, e: Explanation) -> None:
         for name, (label, meaning) in _METRICS.items()
         if name in found
     ]
-    opening = f"<span>Agreement of the values for {escape(e.target)} with the rationale:</span>"
+    toward = e.target if e.predicted in (None, *e.labels) else str(e.predicted)  # as in "not toxic"
+    opening = f"<span>Agreement of the values for {escape(toward)} with the rationale:</span>"
     st.html(f'<div class="wordshap-scores">{opening}{"".join(cells)}</div>')
 
 

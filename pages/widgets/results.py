@@ -1,7 +1,9 @@
 """Runs an explanation in view of the user, and says how far to trust it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,9 +11,11 @@ import streamlit as st
 from ...charts import html_bars, text, wording
 from ...charts.panels import Marks, WordChart, word_chart
 from ...data import Document
+from ...errors import WordshapError
 from ...explainers import Explanation, explain
+from ...explainers.assembly import ROUGH_NOTE
 from ...options import refined
-from . import address, frame, inputs, models, opening
+from . import address, frame, inputs, models, opening, stopping
 
 
 def explained(
@@ -20,29 +24,46 @@ def explained(
     """The explanation after so many presses of Refine. Until it is done, estimates stand here."""
     if not refinements and opening.is_asked_for(document, model_name, options):
         return opening.stored()
-    model, preview = models.load(model_name), st.empty()
-
+    model = models.load(model_name)
     if options.get("scale") not in model.scales:  # a regression, say, has only its own
         options = {**options, "scale": None}
+    # Stop holds for all that the page asks about this text, and not just for this model.
+    job = (document.text, refinements, options.get("unit"), options.get("budget"))
+    estimate_key = (model_name, document.text, tuple(options.items()))
+    preview, stop = st.empty(), st.empty()
 
     def show(estimate: Explanation) -> None:
-        if not estimate.finest_trusted.is_trusted:
-            return
-        chart = word_chart(document, estimate.finest_trusted)
-        if chart.is_long:
-            preview.html(html_bars.overview(chart))
-        else:
-            preview.html(html_bars.word_bars(chart, clickable=False))
+        if estimate.finest_trusted.is_trusted:
+            st.session_state["last estimate"] = estimate_key, estimate
+            preview.html(_preview(word_chart(document, estimate.finest_trusted)))
 
-    with frame.working() as progress:
-        e = explain(document, model, progress=progress, on_estimate=show, **options)
+    e = None
+    with frame.working() as progress, suppress(stopping.Stopped):
+        progress = stopping.stoppable(progress, job, stop)
+        run = partial(explain, document, model, progress=progress, on_estimate=show)
+        e = run(**options)
         for _ in range(refinements):
             if not (further := _further(e)):
                 break
             options = {**options, **further}
-            e = explain(document, model, progress=progress, on_estimate=show, **options)
-    preview.empty()
-    return e
+            e = run(**options)
+        preview.empty()
+        stop.empty()
+        return e
+
+    with stop.container(horizontal=True, vertical_alignment="center"):
+        frame.note("You stopped this explanation before it was done.")
+        stopping.offer_to_go_on()
+    key, estimate = st.session_state.get("last estimate", (None, None))
+    if best := estimate if key == estimate_key else e:
+        return best
+    raise WordshapError(f"{model_name} had no estimate yet that was worth showing.")
+
+
+def _preview(chart: WordChart) -> str:
+    return (
+        html_bars.overview(chart) if chart.is_long else html_bars.word_bars(chart, clickable=False)
+    )
 
 
 def _further(e: Explanation) -> dict[str, Any] | None:
@@ -74,18 +95,19 @@ def notes(e: Explanation, shown: Explanation) -> list[str]:
     """The caveats of what is shown, and why it is not the unit that was asked for."""
     if shown.unit == e.unit or e.is_trusted:
         return list(e.notes)
-    why = (
-        f"The values of single {e.unit}s are still about {e.relative_error:.0%} off, so this shows"
-        " sentences. Refine sharpens them."
-    )
-    return [why, *shown.notes]
+    error = f"{e.relative_error:.0%}"
+    why = f"The values of single {e.unit}s are about {error} off, so this shows sentences."
+    if not shown.is_trusted:
+        why += f" Even those are about {shown.relative_error:.0%} off, which is little but noise."
+    others = [note for note in e.notes if not note.startswith(ROUGH_NOTE)]
+    return [f"{why} Refine sharpens them.", *others]
 
 
 def trust(
     explanations: Sequence[Explanation], shown: Sequence[Explanation], focus: str, key: str = ""
 ) -> None:
-    """How far to trust the levels that are ``shown``, and the button that sharpens the estimates."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    """How far to trust the levels that are ``shown``, and the button that sharpens them."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         lines = [wording.trust(level) for level in shown]
         if len(set(lines)) > 1:
             lines = [f"First: {lines[0]}", f"Second: {lines[1]}"]

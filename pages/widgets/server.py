@@ -1,5 +1,6 @@
 """What the server does besides running the pages."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -44,6 +45,15 @@ def middleware() -> list[Middleware]:
     if not is_local() or st.get_option("server.allowedHosts"):
         return []
     return [Middleware(TrustedHostMiddleware, allowed_hosts=[*LOOPBACK, "[::1]"])]
+
+
+def keep_visitors_off_the_hub() -> None:
+    """The Hub's client makes requests of its own even when it is told to use only local files.
+
+    It reads this setting when it is imported, so call this first.
+    """
+    if not is_local():
+        os.environ["HF_HUB_OFFLINE"] = "1"
 
 
 @cache

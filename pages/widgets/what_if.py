@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from ...charts import html_bars, text
-from ...charts.panels import word_chart
+from ...charts.panels import PASSAGE_WORDS, word_chart
 from ...data import Document, Example, as_document
 from ...explainers import Explanation
 from ...models import Model
@@ -24,7 +24,34 @@ class WhatIf:
 
     def __init__(self, document: Document, focus: str) -> None:
         self.document, self._focus = document, focus
-        self._state: Focus = address.current().get(focus)
+        self._flip_sentences: list[str] = []
+
+    @property
+    def _state(self) -> Focus:
+        state: Focus = address.current().get(self._focus)
+        return state
+
+    def flip_if_asked(self, e: Explanation) -> None:
+        """Strike the fewest words whose deletion flips the prediction. Call it before the chart."""
+        if not self._state.flip or e.predicted is None:
+            return
+        job = (self.document, e.model, e.revision, e.fixed, e.seed)
+        if st.session_state.get("flip", (None,))[0] != job:
+            from ...evaluation import counterfactual  # pandas comes with it, and is slow to import
+
+            with frame.working() as progress:
+                model = models.load(e.model)
+                found = counterfactual(
+                    self.document, model, fixed=e.fixed, seed=e.seed, progress=progress
+                )
+            st.session_state["flip"] = job, found
+        if (found := st.session_state["flip"][1]) is None:
+            self._flip_sentences = [f"The search found no deletion that flips {e.model}."]
+            places = []
+        else:
+            self._flip_sentences = [found.describe(), *(n for n in found.notes if n not in e.notes)]
+            places = [edit.place for edit in found.edits]
+        address.amend(f"{self._focus}.removed", frozenset(places))
 
     def controls(self, explanation: Explanation) -> None:
         """The buttons take their top words from ``explanation``."""
@@ -33,8 +60,12 @@ class WhatIf:
             st.markdown("**What if**", help=about, width="content")
             for label, words in self._shortcuts(explanation).items():
                 inputs.button(label, {f"{self._focus}.removed": words})
-            if self._state.removed:
-                inputs.button("Put back", {f"{self._focus}.removed": frozenset()})
+            if explanation.predicted is not None:
+                about = "Find the fewest words whose deletion changes the prediction."
+                inputs.button("Flip it", {f"{self._focus}.flip": True}, help=about)
+            if self._state.removed or self._state.flip:
+                nothing = {f"{self._focus}.removed": frozenset(), f"{self._focus}.flip": False}
+                inputs.button("Put back", nothing)
             about = "Rewrite the text, and compare the two versions."
             inputs.toggle("Edit", f"{self._focus}.editing", help=about)
         if self._state.editing:
@@ -66,10 +97,11 @@ class WhatIf:
         It stays on the screen for as long as the container that it is drawn in.
         """
         removed = frozenset(p for p in self._state.removed if p < len(self.document.spans))
-        if not removed or not explanations:
+        heading = " ".join(self._flip_sentences)
+        if not explanations or not (removed or heading):
             return
-        lines = []
-        for name, e in explanations.items():
+        lines = [self._left(removed)] if removed and heading else []
+        for name, e in explanations.items() if removed else ():
             model = models.load(name)
             scores = _scores_without(model, self.document, removed)
             line = text.change(e, model.head.outputs(scores), model.head.predicted(scores))
@@ -80,9 +112,16 @@ class WhatIf:
                     f" for the bars, it would be {text.amount(e, outputs)}.</small>"
                 )
             lines.append(f"<div>{escape(name)}: {line}</div>")
-        count = frame.counted(len(removed), "word")
+        heading = heading or f"With {frame.counted(len(removed), 'word')} deleted from the text"
         with st.container(key=f"answer-{key}"):
-            _announce(f"<b>With {count} deleted from the text</b>{''.join(lines)}")
+            _announce(f"<b>{escape(heading)}</b>{''.join(lines)}")
+
+    def _left(self, removed: frozenset[int]) -> str:
+        """The text after the deletion, if it is short enough to quote."""
+        if len(self.document.spans) > PASSAGE_WORDS:
+            return ""
+        texts = " ".join(f"“{text}”" for text in _without(self.document, removed).texts)
+        return f'<div>What is left: <span dir="auto">{escape(texts)}</span></div>'
 
     def edited(self, name: str, first: Explanation) -> None:
         """The two versions aligned, explained by the model ``name`` as ``first`` was."""
@@ -114,11 +153,15 @@ def _typed(texts: tuple[str, ...]) -> Document:
     return as_document(texts[0] if len(texts) == 1 else (texts[0], texts[1]))
 
 
-@lru_cache(maxsize=16)
-def _scores_without(model: Model, document: Document, removed: frozenset[int]) -> np.ndarray:
+def _without(document: Document, removed: frozenset[int]) -> Document:
     present = np.ones(len(document.spans), dtype=bool)
     present[list(removed)] = False
-    return np.asarray(model.predict_scores(document.keeping(present))[0])
+    return document.keeping(present)
+
+
+@lru_cache(maxsize=16)
+def _scores_without(model: Model, document: Document, removed: frozenset[int]) -> np.ndarray:
+    return np.asarray(model.predict_scores(_without(document, removed))[0])
 
 
 @lru_cache(maxsize=16)
