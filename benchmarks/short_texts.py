@@ -1,4 +1,4 @@
-"""Accuracy on short everyday sentences: SST-2's development set, and our own by kind."""
+"""The shipped models on short sentences: SST-2's development set, and our own by kind."""
 
 import argparse
 from dataclasses import replace

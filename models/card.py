@@ -9,7 +9,7 @@ from ..errors import WordshapError
 
 CARD_FILE = "card.json"
 WEIGHTS_FILE = "model.safetensors"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Card:
     learned_from_rationales: bool = False
     calibration: Calibration = field(default_factory=Calibration)
     scores: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """For each split: accuracy, its 95% interval, calibration error and the kept share."""
+    """For each split: accuracy, its 95% interval, baselines, calibration error and kept share."""
 
     def summary(self) -> str:
         parts = []
@@ -46,6 +46,26 @@ class Card:
             parts.append(f"keeps {kept:.0%} of the words")
         return ", ".join(parts)
 
+    def against_baselines(self) -> list[str]:
+        """Sentences that set the accuracy beside the baselines', where the card has those."""
+        lines = []
+        for split, scores in self.scores.items():
+            if "tfidf_accuracy" not in scores:
+                continue
+            majority, tfidf = scores["majority_accuracy"], scores["tfidf_accuracy"]
+            line = (
+                f"On the {'validation' if split == 'val' else split} texts, the majority class"
+                f" scores {majority:.3f} and a TF-IDF baseline {tfidf:.3f}."
+            )
+            if scores["accuracy"] <= min(majority, tfidf):
+                line += " The model beats neither, so its explanations will say little."
+            elif scores["accuracy"] <= majority:
+                line += " The model does not beat the majority class."
+            elif scores["accuracy"] <= tfidf:
+                line += " The model does not beat TF-IDF."
+            lines.append(line)
+        return lines
+
     def to_json(self) -> str:
         return json.dumps({"version": FORMAT_VERSION, **asdict(self)}, indent=2) + "\n"
 
@@ -53,7 +73,7 @@ class Card:
     def load(cls, folder: Path, file: str = CARD_FILE) -> "Card":
         try:
             content = json.loads((folder / file).read_bytes())
-            if content.pop("version") != FORMAT_VERSION:
+            if content.pop("version") not in (1, FORMAT_VERSION):
                 raise WordshapError(f"The model {folder.name} needs a newer wordshap.")
             content["labels"] = tuple(content["labels"])
             content["calibration"] = Calibration(**content["calibration"])

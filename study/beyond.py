@@ -40,7 +40,8 @@ def beyond(tables: Tables) -> dict[str, str]:
         "Does the mask's drift explain it?": (
             "Under Partition's coalitions, an intrinsic CNN's generator changes its decision on"
             f" {drift['cnn', ARMS[0], 'drift']:.1%} of the words present. On the sample of reviews"
-            f" the gap is {_gaps(tests, 'sampled')}; with the mask frozen, {_gaps(tests, 'frozen')}."
+            f" the gap is {_gaps(tests, 'sampled')}; with the mask frozen,"
+            f" {_gaps(tests, 'frozen')}."
         ),
         "What if the values converge?": (
             f"With Shapley values in place of Partition's, it is {_gaps(tests, 'converged')}."

@@ -40,6 +40,8 @@ class Protocol:
     """Test reviews to explain, drawn at random; None for all."""
     sample: int = 30
     """Of those, the reviews on which the mask is frozen and Shapley values converge."""
+    second_seed: bool = True
+    """Whether each CNN pair is trained a second time, to measure the noise of retraining."""
     hopeless: float = 0.6
     """A trial stops half-way if its validation accuracy has not reached this."""
     seed: int = 0
@@ -47,10 +49,17 @@ class Protocol:
     """Further searches, for GloVe alone. In a mixed one, trainable embeddings crowd it out."""
 
     def glove_arm(self) -> "Protocol | None":
-        """The GloVe searches, as a study of their own."""
+        """The GloVe searches, as a study of their own that leaves out the further checks."""
         if not self.glove_searches:
             return None
-        return replace(self, name="glove", searches=self.glove_searches, glove_searches={})
+        return replace(
+            self,
+            name="glove",
+            searches=self.glove_searches,
+            glove_searches={},
+            sample=0,
+            second_seed=False,
+        )
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> "Protocol":

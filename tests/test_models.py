@@ -90,7 +90,7 @@ def test_negation_and_contrast(bert):
     ("file", "content", "message"),
     [
         ("card.json", b"{", "mine has a damaged card"),
-        ("card.json", json.dumps({"version": 2}).encode(), "newer wordshap"),
+        ("card.json", json.dumps({"version": 3}).encode(), "newer wordshap"),
         ("model.safetensors", hashlib.sha256().digest(), "mine is damaged"),
     ],
 )

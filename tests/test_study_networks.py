@@ -15,7 +15,7 @@ from wordshap.explainers import explain
 from wordshap.models.networks.bodies import Transformer
 from wordshap.models.settings import RationaleSettings
 from wordshap.study.pipeline.corpus import Corpus
-from wordshap.study.pipeline.network import Design, StudyNetwork, logit_factor
+from wordshap.study.pipeline.network import Design, StudyNetwork
 from wordshap.study.pipeline.reader import Reader
 from wordshap.study.pipeline.tables import converged_shapley
 
@@ -23,7 +23,7 @@ LABELS = ("negative", "positive")
 
 
 def random_reader(body, words, window=100, seed=0):
-    settings = RationaleSettings(body, input_size=100, embedding_size=6, hidden_size=4, seed=seed)
+    settings = RationaleSettings(body, dropped_positions_vote=True, text_scale=4, input_size=100, embedding_size=6, hidden_size=4, seed=seed)
     design = Design(settings, window, None)
     network = StudyNetwork(design, Corpus(("",) * 50, LABELS, None, None))
     ids = np.random.default_rng(seed).integers(1, 50, words)
@@ -31,8 +31,8 @@ def random_reader(body, words, window=100, seed=0):
         network.embedding.weight *= 20
         network.head.weight.normal_(0, 0.3)
         network.selector.weight.normal_()
-        leanings = network.generate(network.embedding(torch.tensor(ids[None])), None)[1]
-        network.selector.bias -= leanings.mean()
+        mask_logits = network.generate(network.embedding(torch.tensor(ids[None])), None)[1]
+        network.selector.bias -= mask_logits.mean()
     return Reader(network, design, LABELS, ids)
 
 
@@ -48,7 +48,7 @@ def direct(reader, present, mask=None):
         if mask is not None:
             kept = torch.tensor(mask[None, part])
         logits = logits + reader.network.encode(embedded[:, part], kept, None).numpy()
-    return logit_factor(len(reader.ids)) * (logits[:, 1] - logits[:, 0]), np.hstack(masks)
+    return 4 / len(reader.ids) ** 0.5 * (logits[:, 1] - logits[:, 0]), np.hstack(masks)
 
 
 def through(reader, present):

@@ -12,28 +12,14 @@ from wordshap.models import Card, model_folders, model_names, twin_of
 from wordshap.models.card import Calibration
 from wordshap.models.settings import BertSettings, RationaleSettings
 from wordshap.models.training.calibration import calibrate
+from wordshap.models.training.distillation import soft_labels
 from wordshap.models.training.plans import Request, train
 from wordshap.models.training.run import train_model
 from wordshap.models.training.splits import split_examples
-from wordshap.models.training.teacher import lessons
+from wordshap.models.training.training_data import TrainingData
 
 CUES = {"billing": "invoice", "bug": "crash", "shipping": "parcel"}
-FILLER = [
-    "hello",
-    "please",
-    "today",
-    "our",
-    "team",
-    "with",
-    "the",
-    "about",
-    "again",
-    "thanks",
-    "we",
-    "saw",
-    "this",
-    "one",
-]
+FILLER = ["hello", "please", "today", "our", "team", "with", "the", "about", "again", "we", "saw"]
 BASE = str(model_folders()["tweets-bert"])  # any BERT-like folder will do, and needs no download
 
 
@@ -51,7 +37,7 @@ def tickets(tmp_path):
 
 
 def test_a_bert_learns_three_classes_and_joins_the_list(tickets):
-    request = Request("bert", tickets, "desk", base=BASE, epochs=8)
+    request = Request(["bert"], tickets, "desk", base=BASE, epochs=8)
     ((folder, card),) = train(request)
     assert card.scores["val"]["accuracy"] > 0.9 and "desk" in model_names()
     e = wordshap.explain("please our parcel again", "desk")
@@ -65,17 +51,17 @@ def test_a_bert_learns_three_classes_and_joins_the_list(tickets):
 
 
 def test_a_pair_learns_and_only_the_intrinsic_one_selects(tickets):
-    (_, intrinsic), (_, zero) = train(Request("pair", tickets, "desk", base=BASE))
+    (_, intrinsic), (_, zero) = train(Request(["pair"], tickets, "desk", base=BASE))
     assert twin_of("desk-intrinsic") == "desk-zero_intrinsic"
     assert min(card.scores["val"]["accuracy"] for card in (intrinsic, zero)) > 0.9
     assert intrinsic.scores["val"]["kept_share"] < 0.6 < zero.scores["val"]["kept_share"]
 
 
 def test_a_teacher_with_other_classes_is_tuned_and_asked_about_training_texts_only(tickets):
-    settings = BertSettings(BASE, teacher=str(model_folders()["movies-bert"]), tune_teacher=True)
+    settings = BertSettings(BASE, teacher=BASE, tune_teacher=True)
     splits = split_examples(wordshap.load_dataset(tickets))
 
-    taught = lessons(
+    taught = soft_labels(
         Card("bert", "", tuple(CUES), "", asdict(settings)),
         splits["train"],
         splits["val"],
@@ -104,18 +90,18 @@ def test_a_teacher_with_other_classes_is_tuned_and_asked_about_training_texts_on
 )
 def test_a_resumed_run_equals_an_unbroken_one(tickets, tmp_path, kind, settings):
     card = Card(kind, "", tuple(CUES), "", asdict(settings))
-    splits = split_examples(wordshap.load_dataset(tickets))
+    data = TrainingData(split_examples(wordshap.load_dataset(tickets)))
 
     def stop(share, doing):
         if share > 0.75:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train_model(tmp_path / "resumed", card, splits, stop)
+        train_model(tmp_path / "resumed", card, data, stop)
     assert not (tmp_path / "resumed").exists()
     steps = []
-    train_model(tmp_path / "resumed", card, splits, lambda _, doing: steps.append(doing))
-    train_model(tmp_path / "whole", card, splits)
+    train_model(tmp_path / "resumed", card, data, lambda _, doing: steps.append(doing))
+    train_model(tmp_path / "whole", card, data)
     assert not any(step.startswith("Epoch 2") for step in steps)
     resumed, whole = (load_file(tmp_path / n / "model.safetensors") for n in ("resumed", "whole"))
     np.testing.assert_equal(resumed, whole)
@@ -125,7 +111,9 @@ def test_no_checkpoint_counts_before_the_ramp_has_ended(tickets, tmp_path):
     settings = RationaleSettings(embeddings_from=None, epochs=3, free_epochs=1, ramp_epochs=2)
     card = Card("rationale", "", tuple(CUES), "", asdict(settings))
     with pytest.raises(WordshapError, match="After the penalty's ramp"):
-        train_model(tmp_path / "m", card, split_examples(wordshap.load_dataset(tickets)))
+        train_model(
+            tmp_path / "m", card, TrainingData(split_examples(wordshap.load_dataset(tickets)))
+        )
 
 
 def test_calibration_recovers_a_known_temperature(monkeypatch):
@@ -164,4 +152,4 @@ def test_held_out_texts_do_not_depend_on_row_order_and_never_leak(tickets):
 def test_refusals(tmp_path, content, name, message):
     (tmp_path / "t.csv").write_text(content)
     with pytest.raises(WordshapError, match=message):
-        list(train(Request("bert", str(tmp_path / "t.csv"), name)))
+        list(train(Request(["bert"], str(tmp_path / "t.csv"), name)))

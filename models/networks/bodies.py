@@ -11,7 +11,9 @@ from torch.nn.functional import conv2d, linear, pad, scaled_dot_product_attentio
 from ..settings import RationaleSettings
 
 KERNEL = 5
-_SHORT = 128
+_SHORT_ROW = 128
+_ATTENTION_REACH = 16  # words further apart than this count as equally far
+_NEAR_SLOPE, _FAR_SLOPE, _WRONG_SIDE = 1.0, 0.1, 8.0
 
 
 class Cnn(nn.Module):
@@ -20,16 +22,28 @@ class Cnn(nn.Module):
         self.width = settings.hidden_size
         sizes = [settings.embedding_size] + [self.width] * (settings.layers - 1)
         self.layers = nn.ModuleList(nn.Conv1d(size, self.width, KERNEL) for size in sizes)
+        self.dilated = nn.ModuleList(
+            nn.Conv1d(self.width, self.width, 3, dilation=3 ** (depth + 1))
+            for depth in range(settings.dilated_layers)
+        )
 
     def forward(self, states: Tensor, real: Tensor | None) -> Tensor:
         for layer in self.layers:
-            assert isinstance(layer, nn.Conv1d)
-            # As an image one pixel high, the states are "channels last": oneDNN copies nothing.
-            image, kernel = states[:, None].permute(0, 3, 1, 2), layer.weight[:, :, None]
-            image = conv2d(image, kernel, layer.bias, padding=(0, KERNEL // 2))
-            states = image.permute(0, 2, 3, 1)[:, 0].relu()
-            states = states if real is None else states * real[..., None]
+            states = _convolved(layer, states, real)
+        for layer in self.dilated:
+            states = states + _convolved(layer, states, real)
         return states
+
+
+def _convolved(layer: nn.Module, states: Tensor, real: Tensor | None) -> Tensor:
+    assert isinstance(layer, nn.Conv1d)
+    (dilation,), (size,) = layer.dilation, layer.kernel_size
+    # As an image one pixel high, the states are "channels last": oneDNN copies nothing.
+    image, kernel = states[:, None].permute(0, 3, 1, 2), layer.weight[:, :, None]
+    padding = (0, dilation * (size // 2))
+    image = conv2d(image, kernel, layer.bias, padding=padding, dilation=(1, dilation))
+    states = image.permute(0, 2, 3, 1)[:, 0].relu()
+    return states if real is None else states * real[..., None]
 
 
 class Lstm(nn.Module):
@@ -58,16 +72,21 @@ def _reversed(states: Tensor, real: Tensor | None) -> Tensor:
 class _Layer(nn.TransformerEncoderLayer):
     """PyTorch's pre-norm layer. On short rows, plain products beat its fused kernels on a CPU."""
 
-    def changed(self, states: Tensor, real: Tensor | None) -> Tensor:
+    def changed(self, states: Tensor, real: Tensor | None, bias: Tensor | None = None) -> Tensor:
+        """``bias`` is added to the attention's scores: heads x positions x positions."""
         attention = self.self_attn
         mixed = linear(self.norm1(states), attention.in_proj_weight, attention.in_proj_bias)
         query, key, value = mixed.unflatten(2, (3, attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
-        hidden = None if real is None else (~real * -1e4).to(query.dtype)[:, None, None]
-        if states.is_cpu and states.shape[1] <= _SHORT:
+        if real is not None:
+            padding = (~real * -1e4)[:, None, None]
+            bias = padding if bias is None else bias + padding
+        if bias is not None:
+            bias = bias.to(query.dtype)
+        if states.is_cpu and states.shape[1] <= _SHORT_ROW:
             scores = (query * attention.head_dim**-0.5) @ key.mT
-            read = (scores if hidden is None else scores + hidden).softmax(dim=-1) @ value
+            read = (scores if bias is None else scores + bias).softmax(dim=-1) @ value
         else:
-            read = scaled_dot_product_attention(query, key, value, hidden)
+            read = scaled_dot_product_attention(query, key, value, bias)
         states = states + attention.out_proj(read.transpose(1, 2).flatten(2))
         return states + self.linear2(self.linear1(self.norm2(states)).relu())
 
@@ -75,6 +94,7 @@ class _Layer(nn.TransformerEncoderLayer):
 class Transformer(nn.Module):
     def __init__(self, settings: RationaleSettings) -> None:
         super().__init__()
+        self.directed_heads = settings.heads if settings.directed_attention else 0
         # Zeros widen embeddings that the heads do not divide.
         self.width = settings.embedding_size + -settings.embedding_size % settings.heads
         self.layers = nn.ModuleList(
@@ -95,11 +115,25 @@ class Transformer(nn.Module):
         angles = torch.arange(states.shape[1], device=states.device)[:, None] * rates
         states = pad(states, (0, self.width - states.shape[2]))
         states = states + 0.3 * torch.cat([angles.sin(), angles.cos()], dim=-1)
+        bias = _directed_bias(self.directed_heads, states) if self.directed_heads else None
         for layer in self.layers:
             assert isinstance(layer, _Layer)
             # At full strength, one step can move every word's logit at once and flip the mask.
-            states = torch.lerp(states, layer.changed(states, real), 0.2)
+            states = torch.lerp(states, layer.changed(states, real, bias), 0.2)
         return states
+
+
+def _directed_bias(heads: int, states: Tensor) -> Tensor:
+    """Attention that fades with distance, as in ALiBi (Press et al. 2022), and looks one way.
+
+    With it, one layer can tell a "not" just before a word from a "but" somewhere after it.
+    """
+    positions = torch.arange(states.shape[1], device=states.device)
+    offsets = (positions - positions[:, None]).clamp(-_ATTENTION_REACH, _ATTENTION_REACH)
+    head = torch.arange(heads, device=states.device)[:, None, None]
+    slopes = torch.where(head % 2 == 0, _NEAR_SLOPE, _FAR_SLOPE)
+    wrong_side = torch.where(head < heads // 2, offsets > 0, offsets < 0)
+    return -slopes * offsets.abs() - _WRONG_SIDE * wrong_side
 
 
 BODY_CLASSES: dict[str, type[Cnn | Lstm | Transformer]] = {

@@ -1,61 +1,61 @@
-"""Training batches: texts of several segments, padded in groups of like length."""
+"""Training batches: texts of several segments, padded in groups of similar length."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
 
-from ...data import Example
-from ..backends.devices import batch_tokens, choose_device
-from ..encoders.base import Encoding
-from ..model import Model
+from ..backends.devices import batch_tokens, batches_by_length
+
+T = TypeVar("T")
+_GROUP_FULLNESS = 0.75  # of a batch's tokens, which leaves room for the padding
+_SIMILAR_LENGTHS = 4  # rows whose lengths differ by less are never parted
 
 
-@dataclass(frozen=True)
-class Item:
-    """An example as a model reads it."""
+class Group(NamedTuple):
+    """Rows that go through a network together."""
 
-    example: Example
-    encoding: Encoding
-    label: int
-
-
-def items(model: Model, examples: Sequence[Example]) -> list[Item]:
-    return [Item(each, model.encode(each), model.label_index(str(each.label))) for each in examples]
+    places: np.ndarray
+    """Where each row stood among all the rows."""
+    ids: torch.Tensor
+    real: torch.Tensor
+    """False at padding."""
 
 
-def shuffled(everything: Sequence[Item], size: int, rng: np.random.Generator) -> list[list[Item]]:
-    order = rng.permutation(len(everything))
-    return [[everything[i] for i in order[at : at + size]] for at in range(0, len(order), size)]
+def shuffled(texts: Sequence[T], rng: np.random.Generator) -> list[T]:
+    return [texts[index] for index in rng.permutation(len(texts))]
 
 
-def padded(
-    rows: Sequence[np.ndarray], padding: int
-) -> Iterator[tuple[np.ndarray, torch.Tensor, torch.Tensor]]:
-    """Groups of rows: their positions, their padded ids, and where those are real."""
+def in_batches(texts: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [texts[start : start + size] for start in range(0, len(texts), size)]
+
+
+def grouped(
+    rows: Sequence[np.ndarray], padding: int | None, device: torch.device
+) -> Iterator[Group]:
+    """The rows in groups. Without a ``padding`` id, each group's rows have one length."""
+    if padding is None:
+        for places, ids in batches_by_length(rows, device):
+            yield Group(np.array(places), ids, ids.new_ones(ids.shape[:2], dtype=torch.bool))
+        return
     lengths = np.array([len(row) for row in rows])
     order = np.argsort(lengths, kind="stable")
-    groups = min(len(rows), int(lengths.sum()) // (batch_tokens(choose_device()) * 3 // 4) + 1)
-    for indices in np.array_split(order, groups):
-        real = np.arange(lengths[indices].max()) < lengths[indices, None]
-        ids = np.full(real.shape, padding)
-        ids[real] = np.concatenate([rows[index] for index in indices])
-        yield (
-            indices,
-            torch.from_numpy(ids).to(choose_device()),
-            torch.from_numpy(real).to(choose_device()),
-        )
+    count = 1
+    if np.ptp(lengths) >= _SIMILAR_LENGTHS:
+        count += int(lengths.sum() / (_GROUP_FULLNESS * batch_tokens(device)))
+    tokens_before = np.cumsum(lengths[order]) - lengths[order]
+    group_numbers = tokens_before * count // lengths.sum()
+    for number in np.unique(group_numbers):
+        places = order[group_numbers == number]
+        real = np.arange(lengths[places].max()) < lengths[places, None]
+        padded = np.full((*real.shape, *rows[0].shape[1:]), padding)
+        if padded.ndim > 2:  # a pair's rows have a second column, of token types
+            padded[..., 1] = 0
+        padded[real] = np.concatenate([rows[place] for place in places])
+        yield Group(places, torch.from_numpy(padded).to(device), torch.from_numpy(real).to(device))
 
 
-def in_order(positions: Sequence[np.ndarray], outputs: Sequence[torch.Tensor]) -> torch.Tensor:
-    """Put the outputs of ``padded``'s groups back in the order of the rows."""
-    return torch.cat(list(outputs))[np.argsort(np.concatenate(positions))]
-
-
-def text_loss(batch: Sequence[Item], segment_logits: torch.Tensor) -> torch.Tensor:
-    """Cross-entropy of the texts' labels, from their segments' logits in order."""
-    weights = [torch.tensor(item.encoding.weights, dtype=torch.float32) for item in batch]
-    logits = torch.block_diag(*weights).to(choose_device()) @ segment_logits
-    labels = torch.tensor([item.label for item in batch], device=choose_device())
-    return torch.nn.functional.cross_entropy(logits, labels)
+def in_order(groups: Sequence[Group], outputs: Sequence[torch.Tensor]) -> torch.Tensor:
+    """Put the groups' outputs back in the order of the rows."""
+    return torch.cat(list(outputs))[np.argsort(np.concatenate([each.places for each in groups]))]

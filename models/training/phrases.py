@@ -45,7 +45,7 @@ def phrases(documents: Sequence[Document], vocabulary: Iterable[str], seed: int)
     short = [_trimmed(clause) for clause in clauses if 4 <= len(clause) <= 12]
     known = sorted({word for sentence in sentences for word in sentence if word.isalpha()})
     made = [" ".join(words) for words in sentences + clauses]
-    made += filter(None, (_negated(clause, rng) for clause in short))
+    made += filter(None, (toggled_negation(clause, rng) for clause in short))
     made += [
         rng.choice(_JOINS).format(" ".join(rng.choice(short)), " ".join(clause))
         for clause in short[::3]
@@ -72,7 +72,7 @@ def _trimmed(clause: list[str]) -> list[str]:
     return clause if clause[-1].isalnum() else clause[:-1]
 
 
-def _negated(clause: list[str], rng: random.Random) -> str | None:
+def toggled_negation(clause: list[str], rng: random.Random) -> str | None:
     """The clause with its negation taken out, or with one put in."""
     for index, word in enumerate(clause):
         if word in ("not", "n't", "never") and clause[index - 1] not in ("ca", "wo"):

@@ -27,20 +27,37 @@ _MOVIES_BERT = BertSettings(
     batch_size=4,
     learning_rate=8e-4,
 )
-_PAIR = RationaleSettings(embeddings_from=DISTILBERT_SST2)
-_BODIES = {
-    "cnn": replace(_PAIR, continuity=0.2, epochs=6, free_epochs=1, ramp_epochs=2),
-    "lstm": replace(_PAIR, body="lstm", hidden_size=32),
+_NETWORK = RationaleSettings(
+    smoothing=3,
+    keeps_a_word=True,
+    dropped_positions_vote=True,
+    mask_noise=1.0,
+    dropout=0.1,
+    selection=4.0,
+    kept_target=0.2,
+    continuity=0.15,
+    learning_rate=3e-3,
+)
+NETWORKS = {
+    "cnn": replace(_NETWORK, dilated_layers=2, continuity=0.3, kept_target=0.23),
+    "lstm": replace(_NETWORK, body="lstm", hidden_size=32, learning_rate=5e-3),
     "transformer": replace(
-        _PAIR,
-        body="transformer",
-        hidden_size=64,
-        dropout=0.1,
-        epochs=7,
-        free_epochs=1,
-        ramp_epochs=2,
+        _NETWORK, body="transformer", hidden_size=64, heads=4, directed_attention=True
     ),
 }
+"""Each body's settings, for the shipped pairs and for users' own."""
+
+
+def _for_movies(network: RationaleSettings) -> RationaleSettings:
+    return replace(
+        network,
+        vocabulary_size=16_000,
+        embeddings_from=DISTILBERT_SST2,
+        teacher=DISTILBERT_SST2,
+        epochs=3,
+        free_epochs=0.5,
+        ramp_epochs=0.75,
+    )
 
 
 def pair(
@@ -78,4 +95,4 @@ RECIPES = {
     ),
 }
 for _body, _names in PAIRS.items():
-    RECIPES |= pair(_names, _BODIES[_body], "movies")
+    RECIPES |= pair(_names, _for_movies(NETWORKS[_body]), "movies")

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ...data import Example
+from ...data import Example, label_key
 from ...errors import WordshapError
 
 _HELD_OUT = 0.1
@@ -30,8 +30,8 @@ def split_examples(examples: Sequence[Example]) -> dict[str, list[Example]]:
             f"Training needs 2 to {_MOST_CLASSES:,} classes, and the training texts have"
             f" {len(labels):,}."
         )
-    known = {label.casefold() for label in labels}
-    if unseen := [e.label for e in examples if str(e.label).casefold() not in known]:
+    known = {label_key(label) for label in labels}
+    if unseen := [e.label for e in examples if label_key(e.label) not in known]:
         raise WordshapError(f"The class {unseen[0]!r} has no training texts.")
     if "val" not in splits:
         held = set().union(*(_held_out(splits["train"], label) for label in labels))

@@ -1,114 +1,73 @@
 """A teacher's answers on phrases. They take long to get, so they are kept as they come."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
-from functools import cache
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ...data import Example, eraser_form
 from ...paths import cache_dir
 from ...progress import Progress
 from ...storage import replacing
 from ..backends.devices import choose_device
-from ..card import Card
-from ..heads import LogitHead
 from ..hub import locate
 from ..huggingface import load_huggingface
 from ..registry import model_folders
-from ..settings import BertSettings
 from ..task import Task
-from .bert_course import BertCourse, Lessons
-from .loop import HALF_PRECISION, checkpoint_path, fit
-from .phrases import negated_frames, phrases
+from .batching import in_batches
+from .loop import has_bfloat16
 
-_CHUNK = 10_000
-_COMMON_WORDS = 12_000
-_POLAR_WORDS = 4_000
-_TEMPERATURE = 2.0  # a classifier trained to convergence on hard labels is overconfident
+TEMPERATURE = 2.0
+"""A classifier trained to convergence on hard labels is overconfident by about this much."""
+_PHRASES_PER_FILE = 10_000
 
 
-def lessons(
-    card: Card, train: Sequence[Example], validation: Sequence[Example], progress: Progress
-) -> Lessons | None:
-    """Phrases made from the training texts, and the outputs that the student should give them."""
-    settings = BertSettings(**card.settings)
-    if (name := settings.teacher) is None:
-        return None
+class Teacher:
+    def __init__(self, identity: str, load: Callable[[], Any], progress: Progress) -> None:
+        """``identity`` names its stored answers. ``load`` is called only if it must give more."""
+        self.identity, self._load, self._progress = identity, load, progress
+        self._folder = cache_dir() / "teacher" / identity
+
+    @cached_property
+    def model(self) -> Any:
+        model = self._load()
+        if has_bfloat16(model.backend.device):
+            model.backend.network.bfloat16()
+        return model
+
+    @cached_property
+    def _answers(self) -> dict[str, np.ndarray]:
+        answers: dict[str, np.ndarray] = {}
+        for path in self._folder.glob("*.parquet"):
+            with suppress(OSError, ValueError):  # the phrases of a damaged file are asked again
+                table = pd.read_parquet(path)
+                answers.update(zip(table.index, table.to_numpy(), strict=True))
+        return answers
+
+    def has_classes(self, labels: Sequence[str]) -> bool:
+        return [label.lower() for label in self.model.labels] == list(labels)
+
+    def logits(self, phrases: Sequence[str]) -> np.ndarray:
+        """One row for each phrase, which must be in ERASER's spelling."""
+        new = sorted(set(phrases) - self._answers.keys(), key=lambda text: (text.count(" "), text))
+        for number, part in enumerate(in_batches(new, _PHRASES_PER_FILE)):
+            rows = [self.model.encoder.phrase_row(phrase) for phrase in part]
+            self._progress(number * _PHRASES_PER_FILE / len(new), "Asking the teacher")
+            self._keep(part, self.model.score(rows).astype(np.float32))
+        return np.array([self._answers[phrase] for phrase in phrases])
+
+    def _keep(self, phrases: Sequence[str], logits: np.ndarray) -> None:
+        name = hashlib.sha256("\n".join(phrases).encode()).hexdigest()[:24]
+        with replacing(self._folder / f"{name}.parquet") as draft:
+            pd.DataFrame(logits, index=list(phrases)).rename(columns=str).to_parquet(draft)
+        self._answers.update(zip(phrases, logits, strict=True))
+
+
+def load_teacher(name: str, progress: Progress) -> Teacher:
+    """A Hugging Face classifier, by its id or folder."""
     location = locate(model_folders().get(name, name))
-    teacher = _ready(load_huggingface(name, location, Task(), choose_device(), progress))
-    counts = Counter(eraser_form(word) for example in train for word in example.words)
-    common = [word for word, _ in counts.most_common(_COMMON_WORDS) if word.isalpha()]
-    strength = np.ptp(_answers(teacher.revision, lambda: teacher, common, progress), axis=1)
-    polar = [common[index] for index in np.argsort(-strength, kind="stable")[:_POLAR_WORDS]]
-    vocabulary = filter(str.isascii, teacher.encoder.tokenizer.tokenizer.get_vocab())
-    texts = phrases(train, vocabulary, seed=0) + negated_frames(polar, seed=0)
-    if not settings.by_sentence:
-        texts += [" ".join(map(eraser_form, example.words)) for example in train]
-    texts.sort(key=len)  # full batches of one length
-
-    opinions, evidence = [], None
-    if tuple(label.lower() for label in teacher.labels) == card.labels:
-        opinions.append(_answers(teacher.revision, lambda: teacher, texts, progress) / _TEMPERATURE)
-    if settings.tune_teacher:
-        tuning = Card("bert", teacher.revision, card.labels, "", asdict(_tuning(name, settings)))
-        checkpoint = checkpoint_path(tuning, [*train, *validation])
-
-        @cache
-        def tuned() -> Any:
-            course = BertCourse(name, tuning, train, validation, progress)
-            fit(course, checkpoint, lambda share, doing: progress(share, f"Teacher: {doing}"))
-            course.model.head = LogitHead(list(course.network.config.id2label.values()))
-            return _ready(course.model)
-
-        outputs = _answers(checkpoint.stem, tuned, texts, progress)
-        checkpoint.unlink(missing_ok=True)
-        opinions.append(outputs[:, : len(card.labels)])
-        evidence = outputs[:, -1] if settings.by_sentence else None
-    return Lessons(texts, np.mean(opinions, axis=0), evidence)
-
-
-def _tuning(base: str, student: BertSettings) -> BertSettings:
-    """One epoch of the teacher's upper layers, on the student's own task."""
-    return BertSettings(
-        base=base,
-        by_sentence=student.by_sentence,
-        respell=True,
-        rationale_weight=student.rationale_weight,
-        text_weight=0.3,
-        masked_share=0.0,
-        dropout=0.0,
-        frozen_layers=3,
-        epochs=1,
-        batch_size=4 if student.by_sentence else 32,
-        learning_rate=6e-5,
-    )
-
-
-def _ready(teacher: Any) -> Any:
-    if HALF_PRECISION:
-        teacher.backend.network.bfloat16()
-    return teacher
-
-
-def _answers(
-    name: str, teacher: Callable[[], Any], texts: list[str], progress: Progress
-) -> np.ndarray:
-    parts = []
-    for start in range(0, len(texts), _CHUNK):
-        chunk = texts[start : start + _CHUNK]
-        digest = hashlib.sha256("\n".join([name, *chunk]).encode()).hexdigest()
-        path = cache_dir() / "teacher" / f"{digest[:24]}.npy"
-        if not path.exists():
-            model = teacher()
-            progress(start / len(texts), "Asking the teacher")
-            with replacing(path) as draft, draft.open("wb") as file:
-                np.save(
-                    file,
-                    model.score([model.encoder.phrase_row(text) for text in chunk]).astype("f4"),
-                )
-        parts.append(np.load(path))
-    return np.concatenate(parts)
+    model = load_huggingface(name, location, Task(), choose_device(), progress)
+    return Teacher(str(model.revision), lambda: model, progress)

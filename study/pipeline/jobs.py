@@ -41,8 +41,9 @@ def run_pair(
     weights: bytes | None,
     corpus: Corpus,
     reviews: Sequence[TestReview],
+    second_seed: bool,
 ) -> pd.DataFrame:
-    """Train the twin, and compute all that needs the weights. CNNs get a second seed too."""
+    """Train the twin, and compute all that needs the weights. CNNs may get a second seed too."""
     start = _begin()
     if weights is None:
         intrinsic = train(design, corpus)
@@ -50,7 +51,7 @@ def run_pair(
         intrinsic = Trained(StudyNetwork(design, corpus), trial.accuracy, trial.kept_share, "")
         intrinsic.network.load_state_dict(load(weights))
     models = {(ARMS[0], 0): intrinsic, (ARMS[1], 0): train(design.twin(), corpus)}
-    if trial.body == "cnn":
+    if second_seed and trial.body == "cnn":
         again = design.reseeded(design.settings.seed + _SECOND_SEED)
         models |= {(ARMS[0], 1): train(again, corpus), (ARMS[1], 1): train(again.twin(), corpus)}
     rows = []

@@ -13,7 +13,8 @@ from ...models.backends.devices import batch_tokens, batches_by_length, choose_d
 from ...models.encoders.base import Encoder
 from ...models.heads import LogitHead
 from ...models.networks.bodies import Cnn
-from .network import Design, StudyNetwork, logit_factor
+from ...models.networks.rationale import RationaleNetwork
+from .network import Design
 from .tables import CnnTables
 
 
@@ -48,11 +49,11 @@ class _RowBackend(Backend):
 
 class Reader(Model):
     def __init__(
-        self, network: StudyNetwork, design: Design, labels: tuple[str, ...], ids: np.ndarray
+        self, network: RationaleNetwork, design: Design, labels: tuple[str, ...], ids: np.ndarray
     ) -> None:
         self.network, self.window = network, design.window
         self.ids = ids[: design.settings.input_size].astype(np.int64)
-        self.factor = logit_factor(len(self.ids))
+        self.factor = design.settings.text_scale / len(self.ids) ** 0.5
         local = isinstance(network.encoder, Cnn) and len(network.encoder.layers) == 1
         whole = len(self.ids) <= self.window
         self.tables = CnnTables(network, self.ids) if local and whole else None

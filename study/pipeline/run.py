@@ -149,7 +149,8 @@ class _Part:
         with suppress(FileNotFoundError):
             weights = self.study.weights(self.body, trial.number).read_bytes()
         model = self._design(trial.number, trial.parameters)
-        return partial(jobs.run_pair, trial, model, weights, self.corpus, self.reviews)
+        second_seed = self.study.protocol.second_seed
+        return partial(jobs.run_pair, trial, model, weights, self.corpus, self.reviews, second_seed)
 
     def _keep_pair(self, number: int, scores: Any) -> None:
         self.study.add_pair(self.body, number, scores)

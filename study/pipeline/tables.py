@@ -10,25 +10,25 @@ from scipy.special import expit
 
 from ...models.backends.devices import choose_device
 from ...models.networks.bodies import KERNEL
-from ...models.networks.rationale import PHRASE
-from .network import StudyNetwork
+from ...models.networks.rationale import RationaleNetwork
+from .network import SMOOTHING
 
-_SPAN = 2 * (KERNEL - 1) + PHRASE  # words that bear on one vote: generator, phrase, encoder
+_SPAN = 2 * (KERNEL - 1) + SMOOTHING  # the words that bear on one vote
 _ROUND, _MOST_DRAWS, _TOLERANCE = 64, 4096, 0.05
 
 
 class CnnTables:
     @torch.inference_mode()
-    def __init__(self, network: StudyNetwork, ids: np.ndarray) -> None:
+    def __init__(self, network: RationaleNetwork, ids: np.ndarray) -> None:
         positions = np.arange(len(ids))
         # Each pattern of five, repeated along the text, shows each position every window once.
         patterns = (np.arange(2**KERNEL)[:, None] >> positions % KERNEL) & 1
         self._starts = positions * 2**KERNEL
         embedded = network.embedding(torch.tensor(patterns * ids, device=choose_device()))
         votes = network.votes(embedded, torch.ones_like(embedded[..., 0]), None)
-        self._leanings, self._margins = np.empty((2, len(ids) * 2**KERNEL), dtype=np.float32)
+        self._word_logits, self._margins = np.empty((2, len(ids) * 2**KERNEL), dtype=np.float32)
         cells = self._cells(patterns.astype(bool))
-        self._leanings[cells] = network.leanings(embedded, None).cpu().numpy()
+        self._word_logits[cells] = network.word_logits(embedded, None).cpu().numpy()
         self._margins[cells] = (votes[..., 1] - votes[..., 0]).cpu().numpy()
 
     def _cells(self, present: np.ndarray) -> np.ndarray:
@@ -40,7 +40,7 @@ class CnnTables:
 
     def mask(self, present: np.ndarray) -> np.ndarray:
         """What the generator keeps, for each row of ``present``."""
-        return _window_sums(self._leanings.take(self._cells(present)), PHRASE) > 0
+        return _window_sums(self._word_logits.take(self._cells(present)), SMOOTHING) > 0
 
     def margins(self, seen: np.ndarray) -> np.ndarray:
         """Each position's vote for the second class, when the encoder sees these words."""
