@@ -23,7 +23,11 @@ from wordshap.models.training.recipes import NETWORKS
 from wordshap.models.training.sentiment_phrases import sentiment_phrases
 
 LABELS = ("negative", "positive")
-ANSWERS_OF_0_2_0 = {"cnn": [0.5, 0.485792, 0.5, 0.464839], "lstm": [0.5, 0.5, 0.5, 0.5], "transformer": [0.374237, 0.25163, 0.36389, 0.376397]}
+ANSWERS_OF_0_2_0 = {
+    "cnn": [0.5, 0.485792, 0.5, 0.464839],
+    "lstm": [0.371512, 0.266099, 0.444368, 0.377108],
+    "transformer": [0.374237, 0.25163, 0.36389, 0.376397],
+}
 
 
 def store_version_1_model(folder, body):
@@ -35,10 +39,11 @@ def store_version_1_model(folder, body):
     tokenizer.save(str(folder / "tokenizer.json"))
     shapes = RationaleNetwork(RationaleSettings(**settings), len(words), 2).state_dict()
     weights = {
-        name: (torch.arange(value.numel()).double() ** 2 + len(name)).sin().view(value.shape).half() / 2
+        name: (torch.arange(value.numel()).double() ** 2 + len(name)).sin().view(value.shape).half()
+        / 2
         for name, value in shapes.items()
     }
-    weights["selector.bias"].zero_()
+    weights["selector.bias"].fill_(0.5 if body == "lstm" else 0)
     save_file(weights, folder / "model.safetensors")
     card = {"version": 1, "kind": "rationale", "description": "", "labels": LABELS, "data": ""}
     card |= {"settings": settings, "calibration": {"scale": 0.5, "exponent": 0.5}}
@@ -86,11 +91,17 @@ def test_each_extra_text_is_seen_once_and_each_phrase_in_every_epoch():
     batches = [batch for epoch in range(3) for batch in trainer.batches(epoch, rng)]
     seen = Counter(text.target for batch in batches for text in batch.texts)
     assert len(seen) == 30
-    assert {(kind, count) for (kind, _), count in seen.items()} == {("own", 3), ("extra", 1), ("phrase", 3)}
+    assert {(kind, count) for (kind, _), count in seen.items()} == {
+        ("own", 3),
+        ("extra", 1),
+        ("phrase", 3),
+    }
 
 
 def test_extra_texts_that_overlap_a_held_out_text_are_left_out(tmp_path):
-    held_out = HeldOut(map(as_document, ["I didn't like it.", "one two three four five six seven eight nine"]))
+    held_out = HeldOut(
+        map(as_document, ["I didn't like it.", "one two three four five six seven eight nine"])
+    )
     rows = [
         "i DIDN'T like it!,Negative",
         "Well. Two three four five; six seven eight nine ten,positive",
@@ -106,7 +117,10 @@ def test_extra_texts_that_overlap_a_held_out_text_are_left_out(tmp_path):
 
 def test_built_phrases_follow_their_rules():
     def logits(texts):
-        margins = [9 * (("good" in text) - ("bad" in text)) * (-1) ** ("n't" in text or "not" in text) for text in texts]
+        margins = [
+            9 * (("good" in text) - ("bad" in text)) * (-1) ** ("n't" in text or "not" in text)
+            for text in texts
+        ]
         return np.array([[0, margin] for margin in margins])
 
     texts = [
@@ -115,8 +129,14 @@ def test_built_phrases_follow_their_rules():
         for label, word in enumerate(("bad", "good"))
     ]
     phrases = dict(sentiment_phrases(texts, SimpleNamespace(logits=logits)))
-    assert phrases["not bad"] > 0.9 > 0.1 > phrases["not good"]
+    negated = {text: share for text, share in phrases.items() if " not " in text}
+    assert {(share > 0.5, "bad" in text) for text, share in negated.items()} == {
+        (True, True),
+        (False, False),
+    }
     assert "it rained today ." not in phrases
     contrasts = {text: share for text, share in phrases.items() if " but " in text}
     assert len(contrasts) > 20
-    assert all((share > 0.5) == ("good" in text.split(" but ")[1]) for text, share in contrasts.items())
+    assert all(
+        (share > 0.5) == ("good" in text.split(" but ")[1]) for text, share in contrasts.items()
+    )

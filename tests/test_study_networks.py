@@ -23,7 +23,15 @@ LABELS = ("negative", "positive")
 
 
 def random_reader(body, words, window=100, seed=0):
-    settings = RationaleSettings(body, dropped_positions_vote=True, text_scale=4, input_size=100, embedding_size=6, hidden_size=4, seed=seed)
+    settings = RationaleSettings(
+        body,
+        dropped_positions_vote=True,
+        text_scale=4,
+        input_size=100,
+        embedding_size=6,
+        hidden_size=4,
+        seed=seed,
+    )
     design = Design(settings, window, None)
     network = StudyNetwork(design, Corpus(("",) * 50, LABELS, None, None))
     ids = np.random.default_rng(seed).integers(1, 50, words)

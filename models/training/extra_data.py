@@ -57,7 +57,7 @@ def load_extra_texts(
 ) -> tuple[list[SpelledText], int]:
     """A dataset's training texts, and how many more were left out for overlapping ``held_out``."""
     examples = [each for each in load_dataset(source) if each.split in (None, "train")]
-    indices = {}
+    indices: dict[str | None, int] = {}
     for label in {example.label for example in examples}:
         if label is None or (known := match_label(label, labels)) is None:
             found = "a text without a label" if label is None else f"the label {label!r}"

@@ -56,12 +56,10 @@ def set_up_rationale(
 
     def from_spelled(sentences: Sequence[str], target: np.ndarray) -> EncodedText:
         """Several times quicker than the model's encoder, which also tracks each token's word."""
-        ids = [
-            np.array([numbers.get(word, UNKNOWN_ID) for word in each.split()]) for each in sentences
-        ]
         window = model.encoder.segmentation.window
+        ids = [[numbers.get(word, UNKNOWN_ID) for word in each.split()] for each in sentences]
         return EncodedText(
-            [np.asarray(row) for each in ids for row in in_batches(each, window)], target
+            [np.array(row) for own in ids for row in in_batches(own, window)], target
         )
 
     taught, sentences = _from_teacher(settings, data, progress)

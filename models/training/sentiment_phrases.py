@@ -117,7 +117,7 @@ def _flipped_by_negation(margins: dict[str, float], teacher: Teacher) -> dict[st
     sure = [text for text, margin in margins.items() if abs(margin) > _SURE_OF_FLIP]
     toggled = {text: toggled_negation(text.split(), random.Random(text)) for text in sure}
     after = _margins(teacher, [text for text in toggled.values() if text])
-    flipped = {}
+    flipped: dict[str, float] = {}
     for text, other in toggled.items():
         if other and after[other] * np.sign(margins[text]) < -_SURE_OF_FLIP:
             flipped |= {text: margins[text], other: after[other]}
