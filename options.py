@@ -43,7 +43,9 @@ SCALES = ("probability", "log-odds", "score")
 UNITS = ("word", "phrase", "clause", "sentence")
 EDITS = ("delete", "replace")
 SUBSETS = ("all", "correct", "confident")
-FORMATS = ("svg", "png", "html", "csv", "json")
+FORMATS = ("pdf", "svg", "png", "tex", "html", "csv", "json")
+VIEWS = ("bars", "text", "sentences", "ranked", "force")
+SURVEY_VIEWS = ("reliance", "when_present", "confusion")
 MAX_BUDGET = 100_000
 _LEAST_TOLERANCE = 0.001
 

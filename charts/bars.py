@@ -1,62 +1,41 @@
 """TransSHAP's chart: a vertical bar for each word, in text order, wrapped into rows."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
-from itertools import pairwise, zip_longest
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from ..explainers import Interaction
-from . import style
-from .panels import Panel, value_range
+from ..explainers import Explanation
+from . import panels, style
+from .panels import Marks, Panel, value_range
 from .strips import Strip, named_axis, stacked, value_axis
 
 _ROW_CHARACTERS, _LEAST_ROW_CHARACTERS, _LABEL_CHARACTERS = 92, 26, 30
 _WORDS_PX, _MARK_PX, _LINK_PX, _GAP_PX = 30, 16, 15, 16
+_LINKS = 2
 
 
-def word_bars(
-    words: Sequence[str],
-    panels: Sequence[Panel],
-    title: str = "",
-    subtitle: str = "",
-    *,
-    unread: Sequence[bool] = (),
-    marks: Mapping[str, Sequence[bool]] | None = None,
-    links: Sequence[Interaction] = (),
-    struck: Sequence[bool] = (),
-    first: int = 0,
-) -> go.Figure:
-    """``marks`` are rows of flags under the words; ``links`` join words that interact.
-
-    Each bar and word carries its place in the text, counted from ``first``, for clicks.
-    """
-    crossed = [any(flags) for flags in zip_longest(unread, struck)]
-    widths = np.array([_width(word) for word in words])
-    rows = _wrap(widths)
+def word_bars(e: Explanation, marks: Marks, title: str, subtitle: str) -> go.Figure:
+    """Beneath the words stand the marks, and links between the words that interact most."""
+    widths, panel = np.array([_width(word) for word in e.words]), panels.panel(e)
+    rows, links = _wrap(widths), e.interactions[:_LINKS]
     span = float(max(_LEAST_ROW_CHARACTERS, *(widths[row].sum() for row in rows)))
-    bar_px = 210 if len(rows) * len(panels) == 1 else 120 if len(rows) * len(panels) < 5 else 90
-    low, high = value_range(panels)
-    tints = style.tints(panels[0].values, max(high, -low))
-    if len(panels) > 1:
-        tints = ["rgba(138,143,152,0.15)"] * len(words)
-    hovers = [_hover(i, words, panels, bool(unread) and unread[i]) for i in range(len(words))]
+    bar_px = 210 if len(rows) == 1 else 120 if len(rows) < 5 else 90
+    low, high = value_range([panel])
+    tints = style.tints(panel.values, max(high, -low))
+    hovers = [_hover(e, index, panel) for index in range(len(e.words))]
 
     strips = []
     for row in rows:
         x = widths[row].cumsum() - widths[row] / 2
-        clickable = {"customdata": list(range(first + row.start, first + row.stop)), **style.STEADY}
-        for panel in panels:
-            bars, zero = _bars(x, span, panel[row], hovers[row])
-            strips.append(
-                Strip(bar_px, value_axis(panel.name, low, high), [bars | clickable, zero])
-            )
-            strips.append(Strip(_GAP_PX if panel is not panels[-1] else 2, {}, []))
-        labels = _labels(x, widths[row], words[row], tints[row], crossed[row], hovers[row])
-        strips.append(Strip(_WORDS_PX, named_axis(), [labels | clickable]))
-        for name, flags in (marks or {}).items():
+        bars = _bars(x, span, panel[row], hovers[row])
+        strips += [Strip(bar_px, value_axis(panel.name, low, high), bars), Strip(2, {}, [])]
+        labels = _labels(x, widths[row], e.words[row], tints[row], e.unread[row], hovers[row])
+        strips.append(Strip(_WORDS_PX, named_axis(), [labels]))
+        for name, flags in marks.items():
             mark = _mark(x, widths[row], flags[row], name)
             strips.append(Strip(_MARK_PX, named_axis(name), [mark]))
         for link in links:
@@ -85,13 +64,12 @@ def _wrap(widths: np.ndarray) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise(cuts.tolist()) if start < stop]
 
 
-def _hover(index: int, words: Sequence[str], panels: Sequence[Panel], unread: bool) -> str:
-    lines = [f"<b>{style.literal(words[index], 90)}</b>"]
-    for panel in [] if unread else panels:
-        margin = f" ± {panel.errors[index] * style.Z95:.2g}" if panel.errors is not None else ""
-        value = style.number(panel.values[index]) + margin.removesuffix(" ± 0")
-        lines.append(f"{style.literal(panel.name)}: {value}")
-    return "<br>".join(lines + ["not read by the model"] * unread)
+def _hover(e: Explanation, index: int, panel: Panel) -> str:
+    word = f"<b>{style.literal(e.words[index], 90)}</b><br>"
+    if e.unread[index]:
+        return f"{word}not read by the model"
+    margin = f" ± {panel.margins[index]:.2g}" if panel.margins[index] else ""
+    return f"{word}{panel.name}: {style.number(panel.values[index])}{margin}"
 
 
 def _bars(x: np.ndarray, span: float, panel: Panel, hovers: list[str]) -> list[dict[str, Any]]:
@@ -102,7 +80,7 @@ def _bars(x: np.ndarray, span: float, panel: Panel, hovers: list[str]) -> list[d
         "x": x.tolist(),
         "y": panel.values.tolist(),
         "width": 2.4,
-        "marker": {"color": [style.colour(value) for value in panel.values], "line": {"width": 0}},
+        "marker": {"color": panel.colours, "line": {"width": 0}},
         "error_y": errors | {"visible": bool(panel.margins.any())},
         "hovertext": hovers,
         "hoverinfo": "text",

@@ -7,12 +7,12 @@ import pandas as pd
 from ..evaluation import Survey
 from . import style
 from .html_bars import pickable
-from .surveys import MOST_CLASSES
+from .surveys import charted_classes, class_heading
 
 
 def reliance(survey: Survey, by: str) -> str:
     """The top words of the most predicted classes. A pick is a row of ``Survey.words``."""
-    top, sizes = survey.top_words(by=by), survey.class_sizes()
+    top = survey.top_words(by=by)
     top = top.assign(value=top[by], margin=top[f"{by}_margin"])
     low = min((top["value"] - top["margin"].fillna(0)).min(), 0)
     high = max((top["value"] + top["margin"].fillna(0)).max(), 0)
@@ -21,11 +21,8 @@ def reliance(survey: Survey, by: str) -> str:
         left, right = sorted((end - low) / (high - low) for end in (one_end, other_end))
         return f"left:{left:.1%};width:{right - left:.1%}"
 
-    opening = "For" if survey.model.head.classes else "Raising and lowering"
     panels = []
-    for label in survey.classes:
-        if label not in sizes.index[:MOST_CLASSES]:
-            continue
+    for label in charted_classes(survey):
         rows = []
         for row in top[top["class"] == label].itertuples():
             classes = "ws-for" if row.value >= 0 else "ws-against"
@@ -40,7 +37,7 @@ def reliance(survey: Survey, by: str) -> str:
                 f'<small>({row.texts:,})</small><span class="ws-track">{bar}</span>'
                 f"<small>{style.number(row.value)}</small></div>"
             )
-        heading = f"<p><b>{opening} {escape(label)}</b> (texts: {sizes[label]:,})</p>"
+        heading = f"<p><b>{escape(class_heading(survey, label))}</b></p>"
         panels.append(f"<section>{heading}{''.join(rows)}</section>")
     return f'<div class="ws-reliance">{"".join(panels)}</div>'
 

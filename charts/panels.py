@@ -25,7 +25,7 @@ class Panel:
     values: np.ndarray
     errors: np.ndarray | None = None
 
-    def __getitem__(self, words: slice) -> "Panel":
+    def __getitem__(self, words: slice | np.ndarray) -> "Panel":
         errors = None if self.errors is None else self.errors[words]
         return Panel(self.name, self.values[words], errors)
 
@@ -38,6 +38,12 @@ class Panel:
     def unsure(self) -> np.ndarray:
         """For each value, whether its interval leaves its sign open."""
         return self.margins > np.abs(self.values)
+
+    @property
+    def colours(self) -> list[str]:
+        """Each bar's colour in CSS, which is faded if its sign is open."""
+        pairs = zip(self.values, self.unsure, strict=True)
+        return [style.colour(value, style.UNSURE_TINT if faded else 1) for value, faded in pairs]
 
 
 def panel(explanation: Explanation, name: str | None = None) -> Panel:

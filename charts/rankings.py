@@ -18,7 +18,7 @@ def ranked(words: tuple[str, ...], panel: Panel, title: str, subtitle: str) -> g
         x=values.tolist(),
         y=rows,
         orientation="h",
-        marker={"color": [style.colour(value) for value in values]},
+        marker={"color": panel[order].colours},
         error_x={"array": margins.tolist(), "color": style.NEUTRAL, "visible": bool(margins.any())},
         hovertext=[
             f"{style.literal(words[i], 90)}: {style.number(panel.values[i])}" for i in order

@@ -26,6 +26,8 @@ Z95 = 1.96
 STEADY = {"unselected": {"marker": {"opacity": 1}}}
 """Keeps a trace from fading when one of its points is clicked."""
 VALIDATE = False
+UNSURE_TINT = 0.3
+"""How much of its tint a word keeps if the sign of its value is not known."""
 _STRONGEST_TINT = 0.6
 
 

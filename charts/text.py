@@ -13,9 +13,7 @@ from .panels import Marks, panel
 
 _MOST_CLASSES = 6
 _UNREAD = "opacity:.5;text-decoration:line-through"
-_UNSURE_TINT = 0.3
-"""How much of its tint a word keeps if the sign of its value is not known."""
-_MARK_MEANINGS = {
+MARK_MEANINGS = {
     "Human": "human rationale",
     "Model-labelled": "model-labelled rationale",
     "Generator": "kept by the generator",
@@ -83,7 +81,7 @@ def tinted_words(
     one, with the space between them.
     """
     strengths = style.strengths(values)
-    strengths[np.flatnonzero(unsure[: len(values)])] *= _UNSURE_TINT
+    strengths[np.flatnonzero(unsure[: len(values)])] *= style.UNSURE_TINT
     pairs = zip(values.tolist(), strengths.tolist(), strict=True)
     unread = len(spans) - len(values)
     looks = [f"background:{style.colour(*pair)}" for pair in pairs] + [_UNREAD] * unread
@@ -134,7 +132,7 @@ def text_key(
         (f"background:{style.colour(1, 0.45)}", up),
         (f"background:{style.colour(-1, 0.45)}", down),
     ]
-    entries += [(_mark_style(name), _MARK_MEANINGS[name]) for name in marks]
+    entries += [(_mark_style(name), MARK_MEANINGS[name]) for name in marks]
     if unread:
         entries.append((_UNREAD, "not read"))
     if scale:

@@ -1,78 +1,48 @@
-"""An Explanation's charts, by the name of the view."""
-
-from collections.abc import Mapping, Sequence
-from typing import Any
+"""An Explanation's interactive charts, by the name of the view."""
 
 import plotly.graph_objects as go
+import xxhash
 
-from ..data import Span
 from ..errors import WordshapError
 from ..explainers import Explanation
 from . import style, wording
 from .bars import word_bars
+from .levels import leading_level
 from .overview import overview
-from .panels import PASSAGE_WORDS, Panel, panel
+from .panels import PASSAGE_WORDS, Marks, panel
 from .rankings import force, ranked
+from .text import rationale_mark
 
 VIEWS = ("bars", "ranked", "force")
-_LINKS = 2
-
-
-def title(explanation: Explanation) -> str:
-    return style.literal(wording.verdict(explanation), 80)
-
-
-def key(explanation: Explanation) -> str:
-    return style.key(explanation.target, is_number=not explanation.classes)
-
-
-def is_long(explanation: Explanation) -> bool:
-    """Whether its bars come as an overview, with one passage at a time beneath."""
-    return len(explanation.words) > (PASSAGE_WORDS if explanation.unit == "word" else 12)
-
-
-def whole_text_bars(
-    explanation: Explanation,
-    panels: Sequence[Panel],
-    heading: str,
-    marks: Mapping[str, Sequence[bool]] | None = None,
-    struck: Sequence[bool] = (),
-) -> go.Figure:
-    """Word bars for a text that is not long. Interactions are drawn under a single panel only."""
-    e = explanation
-    links = e.interactions[:_LINKS] if len(panels) == 1 else ()
-    shown: dict[str, Any] = {"unread": e.unread, "marks": marks, "links": links, "struck": struck}
-    return word_bars(e.words, panels, heading, key(e), **shown)
-
-
-def passage_bars(
-    explanation: Explanation,
-    panels: Sequence[Panel],
-    passage: Span,
-    marks: Mapping[str, Sequence[bool]],
-    struck: Sequence[bool] = (),
-    headings: tuple[str, str] = ("", ""),
-) -> go.Figure:
-    part = slice(*passage)
-    return word_bars(
-        explanation.words[part],
-        [panel[part] for panel in panels],
-        *headings,
-        unread=explanation.unread[part],
-        marks={name: flags[part] for name, flags in marks.items()},
-        struck=struck[part],
-        first=part.start,
-    )
+_MOST_LARGER_UNITS = 12
 
 
 def plot(explanation: Explanation, view: str = "bars") -> go.Figure:
-    bars, headings = panel(explanation), (title(explanation), key(explanation))
-    if view == "ranked":
-        return ranked(explanation.words, bars, *headings)
-    if view == "force":
-        return force(explanation.words, bars, explanation.base_value, *headings)
-    if view != "bars":
+    """The chart of the finest units that are more than noise."""
+    if view not in VIEWS:
         raise WordshapError(f"Unknown view {view!r}: choose from {', '.join(VIEWS)}.")
-    if is_long(explanation):
-        return overview(explanation, [bars], *headings)
-    return whole_text_bars(explanation, [bars], title(explanation))
+    (e,) = leading_level([explanation])
+    title = style.literal(wording.verdict(e), 80)
+    key = style.key(e.target, is_number=not e.classes)
+    if view == "ranked":
+        figure = ranked(e.words, panel(e), title, key)
+    elif view == "force":
+        figure = force(e.words, panel(e), e.base_value, title, key)
+    elif len(e.words) > (PASSAGE_WORDS if e.unit == "word" else _MOST_LARGER_UNITS):
+        figure = overview(e, _marks(e), title, key)
+    else:
+        figure = word_bars(e, _marks(e), title, key)
+    # From this, ``save`` knows which view to draw for print, and whether the title was changed.
+    figure.layout.meta = {"of": fingerprint(explanation), "view": view, "title": title}
+    return figure
+
+
+def fingerprint(explanation: Explanation) -> str:
+    return xxhash.xxh64_hexdigest(explanation.values.tobytes() + ascii(explanation.text).encode())
+
+
+def _marks(e: Explanation) -> Marks:
+    """These charts mark single words only."""
+    if e.unit != "word":
+        return {}
+    return rationale_mark(e.document) | ({"Generator": e.kept} if e.kept else {})

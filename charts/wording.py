@@ -62,6 +62,11 @@ def account(e: Explanation) -> str:
     return f"{start} Adding each {e.unit}'s value brings it to {output}."
 
 
+def absent(e: Explanation) -> str:
+    """The removal rule in a few words."""
+    return f"Absent words were {_REMOVED[e.removal]}."
+
+
 def trust(e: Explanation) -> str:
     """Which values these are, and how far they may be off."""
     values = {"shapley": "Shapley values", "owen": "Owen values", None: "values"}[e.kind]

@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from ..errors import WordshapError, first_line
-from ..options import FORMATS, METHODS, REMOVALS, SCALES, UNITS, Options
+from ..options import METHODS, REMOVALS, SCALES, UNITS, Options
 from ..paths import typed_path
 from ..progress import Progress
 
@@ -157,11 +157,6 @@ def _renaming(text: str) -> tuple[str, str]:
     return old, new
 
 
-def add_export_flag(parser: Parser) -> None:
-    about = f"also write a file: .{', .'.join(FORMATS)}; repeatable"
-    parser.add_argument("--out", type=Path, action="append", default=[], help=about)
-
-
 def given(arguments: Namespace, shape: Any) -> dict[str, Any]:
     """The arguments that were given and are fields of the dataclass ``shape``."""
     values = {field.name: getattr(arguments, field.name, None) for field in fields(shape)}
@@ -210,10 +205,3 @@ def protect_input(source: str | Path | None, outputs: list[Path]) -> None:
     for path in map(typed_path, outputs):
         if path.exists() and any(map(path.samefile, inputs)):
             raise WordshapError(f"{path.name} is the input: give --out another name.")
-
-
-def export(result: Any, paths: list[Path]) -> None:
-    for path in paths:
-        from ..exports import save
-
-        save(result, path)

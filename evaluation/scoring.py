@@ -24,8 +24,13 @@ def word_scores(explanation: Explanation, example: Document) -> np.ndarray:
 def ranking(explanation: Explanation, example: Document) -> np.ndarray:
     """``word_scores``, turned around where a model with one label predicts its opposite."""
     scores = word_scores(explanation, example)
+    return scores if ranked_toward(explanation) == explanation.target else -scores
+
+
+def ranked_toward(explanation: Explanation) -> str:
+    """The class that ``ranking`` is for."""
     is_opposite = explanation.predicted not in (None, *explanation.labels)
-    return -scores if is_opposite else scores
+    return str(explanation.predicted) if is_opposite else explanation.target
 
 
 def scored_words(explanation: Explanation, example: Example) -> slice:

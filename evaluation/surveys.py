@@ -80,6 +80,11 @@ class Survey:
         return notes
 
     @property
+    def removal(self) -> str:
+        """The rule that was used, which is "delete" in place of "mask" if the model has no mask."""
+        return next((each.removal for each in self._found.values()), self._options.removal)
+
+    @property
     def classes(self) -> tuple[str, ...]:
         """What the words are grouped by: the model's classes, or the outputs of a regression."""
         return self.model.head.classes or self.model.labels
@@ -254,7 +259,6 @@ class Survey:
                 "rationale": each.example.rationale,
                 "kept": each.kept,
                 "scored_words": [each.scored_words.start, each.scored_words.stop],
-                "removal": each.removal,
                 outputs: each.outputs.tolist(),
                 "base_value": each.base_value,
                 "target": each.target,
@@ -270,6 +274,7 @@ class Survey:
             "model": self.model.name,
             "revision": self.revision,
             "settings": self.settings,
+            "removal": self.removal,
             "labels": self.model.labels,
             "notes": self.notes,
             "texts_left_out": len(self.examples) - len(texts),

@@ -1,58 +1,75 @@
-"""The Python lines that give a result again."""
+"""The Python lines that give a result, and its figure, again."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
-from ..data import Document, Example
-from ..evaluation import Survey
 from ..explainers import Explanation
+from ..models import linked_models
 from ..options import Options
 
-
-def explanation_code(
-    explanation: Explanation,
-    document: Document | None = None,
-    loading: str | None = None,
-    view: str = "bars",
-) -> str:
-    lines = f"e = {_call(explanation)}\nfigure = e.plot({view!r})\n"
-    return _opening(explanation, document, loading) + lines
+if TYPE_CHECKING:
+    from ..evaluation import Survey
+    from .design import Design
 
 
-def comparison_code(both: Sequence[Explanation], document: Document, loading: str | None) -> str:
-    lines = f"first = {_call(both[0])}\nsecond = {_call(both[1])}\n"
-    return f"{_opening(both[0], document, loading)}{lines}gap = first.values - second.values\n"
+def explanation_code(explanations: Sequence[Explanation], loading: str | None = None) -> str:
+    """Lines that make ``result``: one explanation, or a list of those that are compared.
+
+    A dataset's example is taken from the call ``loading``, with its own words and its rationale.
+    """
+    first, lines = explanations[0], ["import wordshap", ""]
+    if loading and first.example is not None:
+        lines.append(f"examples = {loading}")
+        lines.append(f"text = next(each for each in examples if each.id == {first.example.id!r})")
+    else:
+        lines.append(f"text = {first.text if first.pair_start is None else first.texts!r}")
+    calls = [
+        _call("explain", ["text", _model(e.model)], _changed(e.settings)) for e in explanations
+    ]
+    if len(calls) == 1:
+        return "\n".join([*lines, f"result = {calls[0]}"])
+    return "\n".join([*lines, "result = [", *(f"    {call}," for call in calls), "]"])
 
 
-def _opening(explanation: Explanation, document: Document | None, loading: str | None) -> str:
-    """A dataset's example is loaded from it, since its words may not be those of its text."""
-    if not (loading and isinstance(document, Example)):
-        return f"import wordshap\n\ntext = {explanation.text!r}\n"
-    return (
-        f"import wordshap\n\nexamples = {loading}\n"
-        f"text = next(each for each in examples if each.id == {document.id!r})\n"
-    )
+def survey_code(survey: "Survey", loading: str, by: str = "reliance") -> str:
+    """Lines that make ``result``, which is the survey, and the table of its top ``words``."""
+    lines = ["import wordshap", "", f"examples = {loading}"]
+    if survey.left:
+        lines.append(f"# The view was stopped after {survey.done:,} texts; this explains them all.")
+    call = _call("survey", ["examples", _model(survey.model.name)], _changed(survey.settings))
+    return "\n".join([*lines, f"result = {call}", f"words = result.top_words(by={by!r})"])
 
 
-def _call(e: Explanation) -> str:
-    return f"wordshap.explain({', '.join(['text', repr(e.model), *_keywords(e.settings)])})"
-
-
-def survey_code(survey: Survey, loading: str, by: str = "reliance") -> str:
-    arguments = ", ".join(["examples", repr(survey.model.name), *_keywords(survey.settings)])
-    stopped = f"# The view was stopped after {survey.done:,} texts; this explains them all.\n"
-    return (
-        f"import wordshap\n\nexamples = {loading}\n{stopped * bool(survey.left)}"
-        f"survey = wordshap.survey({arguments})\nwords = survey.top_words(by={by!r})\n"
-    )
+def saving_code(name: str, design: "Design") -> str:
+    """The line that writes ``result`` to a file."""
+    chosen = {keyword: value for keyword, value in vars(design).items() if value}
+    return _call("save", ["result", repr(name)], chosen)
 
 
 def loading_code(source: str, **keywords: Any) -> str:
-    given = [f"{name}={value!r}" for name, value in keywords.items() if value is not None]
-    return f"wordshap.load_dataset({', '.join([repr(source), *given])})"
+    return _call("load_dataset", [repr(source)], _given(keywords))
 
 
-def _keywords(settings: dict[str, Any]) -> list[str]:
-    return [
-        f"{name}={value!r}" for name, value in settings.items() if value != getattr(Options, name)
-    ]
+def _model(name: str) -> str:
+    """A linked model is spelt out, so that the lines run on another computer too.
+
+    A folder stays a name, since a server's paths are not for its visitors.
+    """
+    link = linked_models().get(name)
+    if link is None or link.is_folder:
+        return repr(name)
+    choices = _given({"revision": link.revision, **vars(link.task)})
+    return _call("load_model", [repr(link.source)], choices) if choices else repr(link.source)
+
+
+def _call(function: str, arguments: Sequence[str], keywords: Mapping[str, Any]) -> str:
+    named = [f"{name}={value!r}" for name, value in keywords.items()]
+    return f"wordshap.{function}({', '.join([*arguments, *named])})"
+
+
+def _given(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keywords.items() if value is not None}
+
+
+def _changed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value != getattr(Options, name)}

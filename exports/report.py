@@ -1,45 +1,80 @@
 """A report in one HTML file, with no script and nothing to fetch."""
 
 import base64
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import jinja2
-import plotly.graph_objects as go
 
-from ..charts import surveys, text
+from ..charts import text
+from ..charts.levels import leading_level
 from ..evaluation import Survey, caveats
-from ..explainers import Explanation
+from ..evaluation.scoring import ranked_toward
+from .design import Design
 from .images import image
+from .records import agreement
+from .results import Explanations, names_of
+from .sheet import Sheet
+from .survey_sheet import has_confusion, survey_sheet
 
 _LISTED = 20
+_SCORES = {
+    "average_precision": "Average precision",
+    "token_f1": "Token F1",
+    "top_5": "Top-5 precision",
+    "top_20": "Top-20 precision",
+    "mask_f1": "Generator F1",
+}
 _pages = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
 
 
-def report(result: Explanation | Survey, figure: go.Figure) -> str:
-    page = _pages.get_template("report.html")
-    if isinstance(result, Explanation):
-        made = {"model": result.model, "revision": result.revision, **result.settings}
-        return page.render(made=made, chart=_embedded(figure), card=text.card(result))
-    texts, found, counts = result.texts(), result.findings, result.confusion()
-    suspects = result.wrong_reasons()
-    examples = [
-        (example, text.tinted(example.text, example.spans, values, text.rationale_mark(example)))
-        for example, values in (
-            (found[row].example, found[row].values) for row in suspects.index[:_LISTED]
-        )
-    ]
-    return page.render(
-        made={"model": result.model.name, "revision": result.model.revision, **result.settings},
-        chart=_embedded(figure),
-        survey=result,
-        correct=texts["correct"].dropna(),
-        confusion=0 < counts.size <= surveys.MOST_CELLS
-        and _embedded(surveys.confusion(counts), 480),
-        suspects=len(suspects),
-        examples=examples,
-        caveats=caveats(result.model, result.examples[0]),
+def report(subject: Explanations | Survey, sheet: Sheet, design: Design) -> str:
+    content = _survey(subject, design) if isinstance(subject, Survey) else _explanations(subject)
+    return _pages.get_template("report.html").render(
+        sheet=sheet, chart=_embedded(sheet, design), **content
     )
 
 
-def _embedded(figure: go.Figure, *width: int) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(image(figure, "svg", *width)).decode()
+def _explanations(explanations: Explanations) -> dict[str, Any]:
+    sections = []
+    for name, e in zip(names_of(explanations), explanations, strict=True):
+        found = agreement(e)
+        scores = [
+            (label, found[score], found[f"{score}_chance"])
+            for score, label in _SCORES.items()
+            if score in found
+        ]
+        made = {"model": e.model, "revision": e.revision, **e.settings, "removal": e.removal}
+        card, target = text.card(leading_level([e])[0]), ranked_toward(e)
+        sections.append(
+            {"name": name, "target": target, "card": card, "scores": scores, "made": made}
+        )
+    return {"sections": sections}
+
+
+def _survey(survey: Survey, design: Design) -> dict[str, Any]:
+    suspects, findings = survey.wrong_reasons(), survey.findings
+    examples = []
+    for row in suspects.index[:_LISTED]:
+        example, values = findings[row].example, findings[row].values
+        marks = text.rationale_mark(example)
+        examples.append((example, text.tinted(example.text, example.spans, values, marks)))
+    confusion = None
+    if has_confusion(survey) and design.view != "confusion":
+        matrix = replace(design, view="confusion", title=None, width=None, font_size=None)
+        confusion = _embedded(survey_sheet(survey, matrix), matrix)
+    made = {"model": survey.model.name, "revision": survey.revision, **survey.settings}
+    return {
+        "survey": survey,
+        "made": made | {"removal": survey.removal},
+        "correct": survey.texts()["correct"].dropna(),
+        "confusion": confusion,
+        "suspects": len(suspects),
+        "examples": examples,
+        "caveats": caveats(survey.model, survey.examples[0]),
+    }
+
+
+def _embedded(sheet: Sheet, design: Design) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(image(sheet, design, "svg")).decode()

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,6 @@ from ..errors import WordshapError
 from ..evaluation import kendall_tau, side_by_side
 from ..explainers import Explanation
 from ..explainers.sums import summed
-from ..exports.code import comparison_code
 from ..models import PAIRS, Model, twin_of
 from ..options import METHODS
 from .widgets import address, agreement, controls, datasets, export, frame, inputs, models, results
@@ -122,9 +120,7 @@ def _comparison(
         typed = ["compare.edit", "compare.second_edit"]
         if loading is None:
             typed += ["text", "second_text"]
-        code = partial(comparison_code, both, document, loading)
-        figures = partial(words.figures, shown[0], "")
-        export.offer(both[0], figures, code, "compare", typed, ("svg", "png"))
+        export.offer(both, "compare", typed, loading)
     for side, e, level in zip(sides, both, shown, strict=True):
         frame.warn(f"{side.name}: {note}" for note in results.notes(e, level))
     if shown[0].unit == "phrase":

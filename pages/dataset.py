@@ -8,7 +8,6 @@ import streamlit as st
 
 from ..charts import html_surveys, surveys
 from ..evaluation import Survey
-from ..exports.code import survey_code
 from ..models import Model
 from .widgets import (
     adding,
@@ -61,8 +60,7 @@ def page() -> None:
         st.subheader(f"What {frame.literal(model.name)} relies on", anchor=False, width="stretch")
         about = "Over all texts of a class, a frequent word counts for more than a rare one."
         by = inputs.pills("Mean value", _RANKINGS, "ranking", help=about)
-        code = partial(survey_code, survey, opened.loading(split), by)
-        export.offer(survey, lambda: {"words": surveys.reliance(survey, by)}, code, "survey")
+        export.offer_survey(survey, opened.loading(split), by)
     _say_if_too_small(survey, by)
     picks.html(html_surveys.reliance(survey, by), "words", partial(survey_texts.show_word, survey))
     frame.note(

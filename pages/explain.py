@@ -103,7 +103,7 @@ def _result(
 
         display.chart(shown.plot(view), f"{key}-{view}", wide=False)
     with heading:
-        _offer_export(shown, words, view, key)
+        export.offer([e], key, _TYPED_FIELDS, view=None if view == "bars" else view)
     if is_first:
         what_if.controls(shown)
     if len(names) == 1:
@@ -112,15 +112,3 @@ def _result(
     frame.note(wording.reading(shown), wording.account(shown), wording.pairs(shown))
     results.trust([e], [shown], "explain", key)
     return e
-
-
-def _offer_export(e: Explanation, words: Words, view: str, key: str) -> None:
-    def figures() -> dict[str, Any]:
-        return words.figures(e) if view == "bars" else {view: e.plot(view)}
-
-    def code() -> str:
-        from ..exports.code import explanation_code
-
-        return explanation_code(e, view=view)
-
-    export.offer(e, figures, code, key, _TYPED_FIELDS)

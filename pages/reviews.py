@@ -1,6 +1,5 @@
 """Reviews: read a dataset's texts, with their values beside the human rationale."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,7 +7,6 @@ import streamlit as st
 from ..charts import text, wording
 from ..data import Example, match_label
 from ..explainers import Explanation
-from ..exports.code import explanation_code
 from ..models import twin_of
 from .widgets import (
     adding,
@@ -68,9 +66,8 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
             choices = {"on": "a review", "compared": "models", "compared_review": None}
             choices |= {"first": name, "second": twin}
             address.page_link("compare", "Compare with its twin", choices)
-        code = partial(explanation_code, e, example, loading)
         typed = ("reviews.edit", "reviews.second_edit")
-        export.offer(e, partial(words.figures, shown), code, "review", typed)
+        export.offer([e], "review", typed, loading)
     frame.warn(results.notes(e, shown))
     with st.container(horizontal=True, vertical_alignment="center"):
         agreement.scores(example, e)

@@ -51,21 +51,6 @@ class Words:
         with st.container(key=f"beside-text-{self._key}", gap=None):
             self._bars(e.unit)
 
-    def figures(self, e: Explanation, title: str | None = None) -> dict[str, Any]:
-        """The same bars as Plotly figures, for export, by what they show."""
-        from ...charts import overview, views
-
-        panels, marks = self.chart.panels, self.chart.marks if e.unit == "word" else {}
-        title = views.title(e) if title is None else title
-        if not views.is_long(e):
-            return {"words": views.whole_text_bars(e, panels, title, marks)}
-        headings = title, views.key(e)
-        figures = {"whole text": overview.overview(e, panels, *headings, marks=marks)}
-        if self.passage is not None:
-            passage = self.chart.passages[self.passage]
-            figures["this sentence"] = views.passage_bars(e, panels, passage, marks, (), headings)
-        return figures
-
     def _bars(self, unit: str) -> None:
         units, hints = None, []
         if self.passage is not None:
