@@ -19,7 +19,7 @@ check: .venv/dev-installed
 
 .venv/app-installed: requirements.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
+	sh install.sh $(BIN)/pip
 	touch $@
 
 .venv/dev-installed: .venv/app-installed requirements-dev.txt

@@ -1,7 +1,8 @@
 """What the user says about a dataset, and how much of it may be read."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..errors import WordshapError
 
@@ -64,6 +65,14 @@ def _size(size: int) -> str:
 
 
 @dataclass
+class Total:
+    """How much has been read so far."""
+
+    rows: int = 0
+    characters: int = 0
+
+
+@dataclass
 class Loading:
     """The state of one dataset while it is read."""
 
@@ -76,21 +85,24 @@ class Loading:
     source_bytes: int = sys.maxsize
     """The size on disk of the file that is read."""
     notes: list[str] = field(default_factory=list)
-    _rows: int = 0
-    _characters: int = 0
+    total: Total = field(default_factory=Total)
+
+    def choosing(self, **changes: Any) -> "Loading":
+        """The same loading, which shares these notes and totals, with some choices changed."""
+        return replace(self, choices=replace(self.choices, **changes))
 
     def count_row(self, characters: int, name: str, *, shares_documents: bool = False) -> None:
         """Add a row to the dataset's total, and refuse the dataset once that is past a limit."""
-        self._rows += 1
-        self._characters += characters
-        if self._rows > self.limits.rows:
+        self.total.rows += 1
+        self.total.characters += characters
+        if self.total.rows > self.limits.rows:
             raise WordshapError(f"{name} has more than the limit of {self.limits.rows:,} rows.")
         most = self.limits.unpacked_bytes if shares_documents else self.limits.characters
-        if self._characters > most:
+        if self.total.characters > most:
             raise WordshapError(f"{name} holds more text than the limit of {most:,} characters.")
         if (
-            self._characters > _ALWAYS_ALLOWED_CHARACTERS
-            and self._characters > _MOST_CHARACTERS_PER_BYTE * self.source_bytes
+            self.total.characters > _ALWAYS_ALLOWED_CHARACTERS
+            and self.total.characters > _MOST_CHARACTERS_PER_BYTE * self.source_bytes
         ):
             raise WordshapError(
                 f"{name} holds more text than the limit of {_MOST_CHARACTERS_PER_BYTE:,} characters"

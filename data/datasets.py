@@ -263,3 +263,5 @@ def _plain_errors(path: Path) -> Iterator[None]:
     except OSError as error:
         name = Path(error.filename or path).name
         raise WordshapError(f"Could not read {name}: {error.strerror}.") from error
+    except RecursionError as error:
+        raise WordshapError(f"{path.name} has lists that are nested too deeply.") from error

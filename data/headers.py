@@ -13,6 +13,8 @@ from .table import Row, Table, cell_text
 
 FIRST_ROWS = 30
 """How many rows are looked at to find the header."""
+MAX_COLUMNS = 16_384
+"""As in Excel. Columns further to the right are not looked at."""
 USUAL_NAMES = {
     "text": (
         *("text", "review", "sentence", "tweet", "content", "message", "comment", "body"),
@@ -136,7 +138,7 @@ def _was_header_in_0_2(rows: Sequence[Row], index: int, text_place: int) -> bool
 
 def find_columns(header: Sequence[str], choices: Choices) -> dict[str, int]:
     """For each role, the place of the column that the user chose or that has a usual name."""
-    names = [_plain(name) for name in header]
+    names = [_plain(name) for name in header[:MAX_COLUMNS]]
     found = {
         role: next((name for name in usual if name in names), None)
         for role, usual in USUAL_NAMES.items()

@@ -170,7 +170,7 @@ class TableReader:
         """A class number's name, where the table has one. Hugging Face writes -1 for no label."""
         place = self.layout.columns.get("label")
         names = None if place is None else self.table.class_names.get(self.layout.header[place])
-        if not names or not re.fullmatch(r"-?\d+", label) or int(label) >= len(names):
+        if not names or not re.fullmatch(r"-?\d{1,9}", label) or int(label) >= len(names):
             return label
         return names[int(label)] if int(label) >= 0 else ""
 
@@ -218,15 +218,19 @@ class TableReader:
 
 def _cell_picker(layout: Layout, cells_are_text: bool) -> Callable[[Sequence[Any]], Sequence[str]]:
     """A function from a row's cells to the texts of a Record."""
-    # A row may be short, and a role may have no column. Both find an empty cell at the end.
-    padding = [""] * (len(layout.header) + 1)
-    pick = itemgetter(*(layout.columns.get(role, -1) for role in Record._fields[1:]))
+    places = [layout.columns.get(role, -1) for role in Record._fields[1:]]
+    last_place, pick = max(places), itemgetter(*places)
 
-    def from_values(cells: Sequence[Any]) -> Sequence[str]:
-        text, pair, *others = pick([*cells, *padding])
+    def picked(cells: Sequence[Any]) -> Sequence[Any]:
+        if len(cells) > last_place:
+            return pick([*cells, ""])  # a role without a column gets the last cell
+        return [cells[place] if 0 <= place < len(cells) else "" for place in places]
+
+    def as_texts(cells: Sequence[Any]) -> Sequence[str]:
+        text, pair, *others = picked(cells)
         return cell_words(text), cell_words(pair), *map(cell_text, others)
 
-    return (lambda cells: pick([*cells, *padding])) if cells_are_text else from_values
+    return picked if cells_are_text else as_texts
 
 
 def _marks_in(texts: tuple[str, ...], part: int, cell: str) -> tuple[Span, ...]:

@@ -240,6 +240,7 @@ def test_what_is_no_table_is_refused(tmp_path):
     for content, message in (
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a table"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .xlsx"),
+        (b'{"text": ' + b"[" * 700 + b"]" * 700 + b"}", "nested too deeply"),
     ):
         with pytest.raises(WordshapError, match=message):
             load_dataset(write(tmp_path, {"file": content}))
@@ -253,6 +254,15 @@ def test_a_folder_for_each_class(tmp_path):
         assert read(source, "train") == [("Dull.", "neg"), ("Fine.", "pos"), ("So so.", None)]
         assert load_dataset(source, "test")[0].id == "test/neg/7.txt"
     assert read(tmp_path / "imdb" / "train")[:2] == [("Dull.", "neg"), ("Fine.", "pos")]
+
+
+def test_a_folder_of_loose_files_says_how_it_was_read(tmp_path):
+    write(tmp_path, {"a.txt": "One.\nTwo.", "b.txt": "Three."})
+    with pytest.warns(UserWarning, match="each file is read as one text"):
+        assert read(tmp_path) == [("One.\nTwo.", None), ("Three.", None)]
+    write(tmp_path, {"a.csv": CSV, "b.csv": CSV})
+    with pytest.raises(WordshapError, match="several tables"):
+        load_dataset(tmp_path)
 
 
 def test_hugging_faces_folder_of_shards(tmp_path):

@@ -114,7 +114,7 @@ def test_chosen_columns_and_label_names_are_stored_with_the_dataset(tmp_path):
     assert (first.label, second.label, sum(first.rationale)) == ("negative", "positive", 1)
 
 
-def test_a_dataset_stored_by_version_0_1_opens_and_a_damaged_one_is_named(home):
+def test_a_dataset_stored_without_choices_opens_and_a_damaged_one_is_named(home):
     folder = home / "datasets" / "v1" / "mine"
     folder.mkdir(parents=True)
     (folder / "t.csv").write_text("text,label\nfine,a\n")

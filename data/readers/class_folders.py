@@ -26,6 +26,8 @@ def text_files(files: list[File], root: PurePosixPath) -> list[File]:
 
 def read_text_files(files: list[File], root: PurePosixPath, name: str, loading: Loading) -> Table:
     paths = [file.path.relative_to(root) for file in files]
+    if not paths[0].parent.parts:  # files such as pos.txt and neg.txt could be lists of texts too
+        loading.notes.append(f"{name}: each file is read as one text, without a label.")
 
     def rows() -> Iterator[Row]:
         for number, (file, path) in enumerate(zip(files, paths, strict=True)):

@@ -42,13 +42,13 @@ def find_dialect(lines: list[str], loading: Loading) -> Dialect:
     """The separator that yields the most known column names, or else the most even rows."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
 
-    def merit(dialect: Dialect) -> tuple[float, ...]:
+    def rank(dialect: Dialect) -> tuple[float, ...]:
         names = len(dialect.columns) if "text" in dialect.columns else 0
         if not dialect.has_columns:
             return names, 0, dialect.separator == _NO_SEPARATOR
         return names, 1, dialect.fitting_share, dialect.separator == "\t", len(dialect.header)
 
-    return max((_try(lines, each, loading) for each in (*_SEPARATORS, _NO_SEPARATOR)), key=merit)
+    return max((_try(lines, each, loading) for each in (*_SEPARATORS, _NO_SEPARATOR)), key=rank)
 
 
 def _try(lines: list[str], separator: str, loading: Loading) -> Dialect:

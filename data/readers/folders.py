@@ -1,7 +1,7 @@
 """Tells which files of a folder or an archive are the dataset, and reads them."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -53,10 +53,8 @@ def find_contents(path: Path, loading: Loading) -> Contents:
         return contents
     file = disk_file(path)
     loading.limits.check_file(file.size, file.name)
-    with path.open("rb") as opened:  # a pipe or a device does not know its size
-        content = opened.read(
-            max(file.size, 0 if path.is_file() else loading.limits.file_bytes + 1)
-        )
+    with path.open("rb") as opened:  # a pipe does not know its size
+        content = opened.read() if path.is_file() else opened.read(loading.limits.file_bytes + 1)
     loading.limits.check_file(len(content), file.name)
     if not loading.stored:
         loading.source_bytes = len(content)
@@ -84,12 +82,10 @@ def read_contents(contents: Contents, split: str | None, loading: Loading) -> li
 
 
 def _read_table_file(source: TableFile, loading: Loading) -> list[Example]:
-    choices = loading.choices
-    if source.labels:  # then a chosen label column is one of the second file's
-        loading.choices = replace(choices, label_column="")
-    reader = TableReader(read_table(source.file, loading), loading)
+    # With a second file, a chosen label column is one of that file's.
+    for_texts = loading.choosing(label_column="") if source.labels else loading
+    reader = TableReader(read_table(source.file, for_texts), for_texts)
     records = reader.checked_records()
-    loading.choices = choices
     if source.labels:
         records = with_labels(records, reader.table, source.labels, loading)
     return reader.examples(records, source.split)
@@ -117,12 +113,18 @@ def _folder_contents(files: list[File], name: str, loading: Loading) -> Contents
         raise WordshapError(f"{name} holds more than one ERASER dataset: name a single one.")
     if roots:
         return Contents(name, eraser=eraser_files(files, roots.pop()))
-    texts = text_files(visible, root)
+    if len(visible) == 1:
+        return Contents(name, [TableFile(visible[0])])
+    return _table_or_texts(tables, text_files(visible, root), root, name, loading)
+
+
+def _table_or_texts(
+    tables: list[File], texts: list[File], root: PurePosixPath, name: str, loading: Loading
+) -> Contents:
+    """A folder without splits holds one table, or many files that are each a text."""
     tables = [file for file in tables if file.path.stem.lower() != "readme"]
     if len(tables) == 1 and len(texts) <= 1:
         return Contents(name, [TableFile(tables[0])])
-    if len(visible) == 1:
-        return Contents(name, [TableFile(visible[0])])
     others = sorted({file.path for file in tables} - {file.path for file in texts})
     if len(texts) > len(others):
         if others:
@@ -131,11 +133,13 @@ def _folder_contents(files: list[File], name: str, loading: Loading) -> Contents
                 f" such as {others[0].name}."
             )
         return Contents(name, texts=texts, root=root)
-    listed = ", ".join(file.name for file in tables[:_LISTED_FILES])
+    if tables:
+        listed = ", ".join(file.name for file in tables[:_LISTED_FILES])
+        raise WordshapError(
+            f"{name} holds several tables ({listed}): choose one, or name them train, val and test."
+        )
     raise WordshapError(
-        f"{name} holds several tables ({listed}): choose one, or name them train, val and test."
-        if tables
-        else f"{name} holds no table, no folders of text files and no dataset in ERASER's layout."
+        f"{name} holds no table, no folders of text files and no dataset in ERASER's layout."
     )
 
 

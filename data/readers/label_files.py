@@ -1,7 +1,6 @@
 """Joins a table's texts with labels that stand in a second file."""
 
 from collections import deque
-from dataclasses import replace
 
 from ...errors import WordshapError
 from ..choices import NO_HEADER, Choices, Loading
@@ -40,15 +39,15 @@ def with_labels(
 def _label_records(file: File, text_count: int, loading: Loading) -> deque[Record]:
     """The file's label column; or, if it has a single column, that one."""
     wanted = loading.choices.label_column
-    choices = Choices(label_column=wanted, encoding=loading.choices.encoding)
+    choices = Choices(encoding=loading.choices.encoding)
     loading = Loading(choices, loading.limits, loading.stored, notes=loading.notes)
     # Looking for the labels as if they were the texts finds their header, in a .txt file too.
     for name in [wanted] if wanted else USUAL_NAMES["label"]:
-        searching = replace(loading, choices=replace(choices, text_column=name, label_column=name))
+        searching = loading.choosing(text_column=name, label_column=name)
         reader = TableReader(read_table(file, searching), searching)
         if "label" in reader.layout.columns:
             return reader.records()
-    searching = replace(loading, choices=replace(choices, header_row=NO_HEADER, label_column=None))
+    searching = loading.choosing(header_row=NO_HEADER)
     table = read_table(file, searching)
     rows = list(table.rows)
     if wanted or any(len(cells) != 1 for _, cells in rows):

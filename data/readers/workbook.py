@@ -8,7 +8,6 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from ...errors import WordshapError
@@ -34,9 +33,8 @@ def read_workbook(content: bytes, name: str, loading: Loading) -> Table:
 
     if (wanted := loading.choices.sheet) is not None:
         return table(_find_sheet(wanted, list(sheets), name))
-    searching = loading
-    if loading.choices.header_row:  # some sheets may not have that row
-        searching = replace(loading, choices=replace(loading.choices, header_row=None))
+    # Some sheets may not have the row that was chosen as the header.
+    searching = loading.choosing(header_row=None) if loading.choices.header_row else loading
     layouts = {title: lay_out(table(title), searching) for title in sheets}
     filled = [title for title, layout in layouts.items() if layout.first_rows]
     if not filled:
