@@ -123,7 +123,7 @@ class Document:
             return paired(*(part.keeping(flags) for part, flags in self._by_part(present)))
         text = self._deleter.text(present)
         if not self.presplit:
-            return split_text(text)
+            return Document(text)
         kept_before = np.append(0, np.cumsum(present))
         edges = {0, *kept_before[[stop for _, stop in self.sentences]].tolist()}
         spans = tuple(self._deleter.spans(present))
@@ -153,11 +153,6 @@ class Document:
 
 Text = str | tuple[str, str] | Document
 """What can be explained: a string, a pair of strings, or a dataset's example."""
-
-
-def split_text(text: str) -> Document:
-    """A string with its words and sentences, of which it may have none."""
-    return Document(text)
 
 
 def paired(first: Document, second: Document) -> Document:

@@ -10,16 +10,16 @@ import lzma
 import os
 import tarfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ...errors import WordshapError
 from ..choices import Limits
+from .damage import reporting_damage
 
+_EXPECTED = "a whole archive or compressed file"
 COMPRESSED_ENDINGS = (".gz", ".bz2", ".xz")
 _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -72,7 +72,7 @@ def _may_hold_data(folder_name: str) -> bool:
 
 def archive_files(content: bytes, name: str, limits: Limits) -> list[File] | None:
     """The files in a tar or zip archive, or None if ``content`` is neither."""
-    with _plain_errors(name):
+    with reporting_damage(name, _EXPECTED):
         if content.startswith(_ZIP_SIGNATURE):
             files = _zip_files(content, name, limits)
         elif _is_tar(content, name):
@@ -101,7 +101,7 @@ def _zip_files(content: bytes, name: str, limits: Limits) -> list[File] | None:
     def read(member: zipfile.ZipInfo) -> bytes:
         if member.flag_bits & 1:
             raise WordshapError(f"{name} is protected by a password: unpack it first.")
-        with _plain_errors(name), archive.open(member) as file:
+        with reporting_damage(name, _EXPECTED), archive.open(member) as file:
             return file.read(member.file_size)
 
     return [
@@ -131,18 +131,9 @@ def decompressed(content: bytes, name: str, limits: Limits) -> tuple[bytes, str]
     if opener is None:
         return content, inner_name
     blocks, size = [], 0
-    with _plain_errors(name), opener(io.BytesIO(content)) as file:
+    with reporting_damage(name, _EXPECTED), opener(io.BytesIO(content)) as file:
         while block := file.read(_BLOCK_BYTES):
             size += len(block)
             limits.check_file(size, f"{name}, once unpacked,")
             blocks.append(block)
     return b"".join(blocks), inner_name
-
-
-@contextmanager
-def _plain_errors(name: str) -> Iterator[None]:
-    archive_errors = (tarfile.TarError, zipfile.BadZipFile, NotImplementedError, ValueError)
-    try:
-        yield
-    except (*archive_errors, EOFError, OSError, zlib.error, lzma.LZMAError) as error:
-        raise WordshapError(f"{name} is damaged, or was not downloaded whole.") from error

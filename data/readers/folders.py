@@ -101,7 +101,7 @@ def _folder_contents(files: list[File], name: str, loading: Loading) -> Contents
     # Hugging Face keeps a dataset's tables in data/, below its README.
     for folder in (root, root / "data"):
         beside = [file for file in tables if file.path.parent == folder]
-        if found := _with_label_files(beside) or _named_as_splits(beside, loading):
+        if found := _named_as_splits(beside, loading) or _with_label_files(beside):
             contents = Contents(name, found)
             used = {file.path for file in contents.files}
             loading.notes += [

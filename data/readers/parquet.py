@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
-from ...errors import WordshapError
 from ..choices import Loading
 from ..table import Row, Table
+from .damage import reporting_damage
 
+_EXPECTED = "a Parquet file"
 _BATCH_ROWS = 1_024
 _BYTES_PER_VALUE = 8
 
@@ -17,7 +18,7 @@ def read_parquet(content: bytes, name: str, loading: Loading) -> Table:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with _plain_errors(name):
+    with reporting_damage(name, _EXPECTED):
         metadata = pq.read_metadata(pa.BufferReader(content))
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
@@ -36,7 +37,7 @@ def _stated_bytes(chunk: Any) -> int:
 
 def _rows(file: Any, name: str, loading: Loading) -> Iterator[Row]:
     number = size = 0
-    with _plain_errors(name):
+    with reporting_damage(name, _EXPECTED):
         for group in range(file.num_row_groups):  # each has a dictionary of its own
             for batch in file.iter_batches(_BATCH_ROWS, row_groups=[group], use_threads=False):
                 size += sum(map(_expanded_bytes, batch.columns))
@@ -78,15 +79,3 @@ def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
             if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
         }
     return {}
-
-
-@contextmanager
-def _plain_errors(name: str) -> Iterator[None]:
-    import pyarrow as pa
-
-    try:
-        yield
-    except WordshapError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise WordshapError(f"{name} is damaged, or is not a Parquet file.") from error

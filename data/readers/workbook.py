@@ -7,20 +7,22 @@ at once are faster, but a file of a few kilobytes can exhaust their memory.
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from ...errors import WordshapError
 from ..choices import Loading
 from ..headers import Layout, lay_out
 from ..table import Row, Table, cell_text, check_empty_cells
+from .damage import reporting_damage
+
+_EXPECTED = "an xlsx workbook"
 
 
 def read_workbook(content: bytes, name: str, loading: Loading) -> Table:
     """The sheet that the user chose, or else the one whose header has the most known names."""
     import openpyxl
 
-    with _plain_errors(name):
+    with reporting_damage(name, _EXPECTED):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())
         loading.limits.check_unpacked(size, name)
@@ -69,7 +71,7 @@ def _rows(sheet: Any, name: str, size: int, loading: Loading) -> Iterator[Row]:
     from openpyxl.utils.escape import unescape
 
     cell_count = characters = 0
-    with _plain_errors(name):
+    with reporting_damage(name, _EXPECTED):
         sheet.reset_dimensions()  # some writers record a wrong size
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             cell_count += len(values) + 1
@@ -79,13 +81,3 @@ def _rows(sheet: Any, name: str, size: int, loading: Loading) -> Iterator[Row]:
             loading.limits.check_unpacked(characters, name)
             if any(map(str.strip, cells)):
                 yield number, [unescape(cell) for cell in cells]
-
-
-@contextmanager
-def _plain_errors(name: str) -> Iterator[None]:
-    try:
-        yield
-    except WordshapError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise WordshapError(f"{name} is damaged, or is not an xlsx workbook.") from error
