@@ -11,6 +11,12 @@ has_nvidia_card() {
   nvidia-smi -L >/dev/null 2>&1
 }
 
+# uv knows where PyTorch keeps its CPU builds.
+install_from_pytorch() {
+  bin=$(dirname "$pip")
+  "$pip" install uv && "$bin/uv" pip install --python "$bin/python" --torch-backend cpu --no-deps "$torch"
+}
+
 if "$pip" freeze | grep -Eq "^$torch(\+|$)"; then
   echo "PyTorch is installed. This downloads whatever else is missing, at most 350 MB."
 elif [ "$(uname -s)" != Linux ]; then
@@ -21,7 +27,7 @@ else
   echo "This downloads about 550 MB, with PyTorch's CPU build. For an NVIDIA card, set CUDA=yes."
   # The user's own index is asked first, since a company's mirror may be all that can be reached.
   "$pip" install --no-deps "$torch+cpu" 2>/dev/null ||
-    "$pip" install --no-deps --index-url https://download.pytorch.org/whl/cpu "$torch+cpu" || {
+    install_from_pytorch || {
     echo "PyTorch's CPU build could not be installed. CUDA=yes takes the usual one (3.1 GB)." >&2
     exit 1
   }

@@ -9,7 +9,10 @@ import pytest
 ROOT = Path(__file__).parents[1]
 (TORCH,) = (pin for pin in (ROOT / "requirements.txt").read_text().split() if "torch==" in pin)
 OWN_INDEX = f"install --no-deps {TORCH}+cpu"
-PYTORCH_INDEX = f"install --no-deps --index-url https://download.pytorch.org/whl/cpu {TORCH}+cpu"
+PYTORCH_INDEX = [
+    "install uv",
+    f"pip install --python BIN/python --torch-backend cpu --no-deps {TORCH}",
+]
 THE_REST = "install -r requirements.txt"
 
 
@@ -17,8 +20,8 @@ THE_REST = "install -r requirements.txt"
     ("machine", "size", "calls"),
     [
         ({}, "550 MB", [OWN_INDEX, THE_REST]),
-        ({"FAILING": "no-deps torch"}, "550 MB", [OWN_INDEX, PYTORCH_INDEX, THE_REST]),
-        ({"FAILING": "cpu"}, "550 MB", [OWN_INDEX, PYTORCH_INDEX]),
+        ({"FAILING": "+cpu"}, "550 MB", [OWN_INDEX, *PYTORCH_INDEX, THE_REST]),
+        ({"FAILING": "cpu"}, "550 MB", [OWN_INDEX, *PYTORCH_INDEX]),
         ({"CARD": "true"}, "3.1 GB", [THE_REST]),
         ({"CARD": "true", "CUDA": "no"}, "550 MB", [OWN_INDEX, THE_REST]),
         ({"CUDA": "yes"}, "3.1 GB", [THE_REST]),
@@ -33,13 +36,17 @@ def test_cuda_comes_only_where_it_is_wanted(tmp_path, machine, size, calls):
         "pip": '[ "$1" = freeze ] && { echo "$INSTALLED"; exit; }\n'
         'echo "$*"; ! echo "$*" | grep -q "${FAILING:-nothing}"',
     }
+    stand_ins["uv"] = stand_ins["pip"]
     for name, script in stand_ins.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / name).chmod(0o755)
     environment = machine | {"PATH": f"{tmp_path}{os.pathsep}{os.defpath}"}
     result = subprocess.run(
-        ["sh", ROOT / "install.sh", "pip"], env=environment, capture_output=True, text=True
+        ["sh", ROOT / "install.sh", tmp_path / "pip"],
+        env=environment,
+        capture_output=True,
+        text=True,
     )
-    announcement, *made = result.stdout.splitlines()
+    announcement, *made = result.stdout.replace(str(tmp_path), "BIN").splitlines()
     assert size in announcement and made == calls
     assert (result.returncode == 0) == (THE_REST in calls)
