@@ -16,8 +16,9 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from ..data import read_sample
+from ..evaluation import counterfactual
 from ..explainers import explain
-from .browser import APP, PATIENCE_MS, choose, press, serving, settle, switch
+from .browser import APP, PATIENCE_MS, press, serving, settle, switch
 from .interfaces import row, seconds, texts_by_size
 
 Act = Callable[[Any], object]
@@ -31,7 +32,7 @@ new MutationObserver(changes => {
   const inPage = ({ target }) => target.closest?.('[data-testid="stMain"], [role="dialog"]')
     && !target.closest("canvas");
   if (changes.some(inPage)) window.changed = performance.now();
-  if (!window.painted && document.querySelector(".js-plotly-plot .point"))
+  if (!window.painted && document.querySelector(".js-plotly-plot .point, .ws-plot"))
     window.painted = performance.now();
 }).observe(document, { childList: true, subtree: true });
 """
@@ -89,6 +90,16 @@ def _interactions(page: Page, bare: Page) -> None:
         settle(page)
         click(name)
 
+    def open_or_close_a_phrase(_: object) -> None:
+        close = page.get_by_role("button", name="Close", exact=True)
+        (close if close.count() else page.locator('[data-pick^="open"]')).first.click()
+
+    def open_review(id: str) -> None:
+        page.locator(f'[data-pick="{id}"]').click()
+
+    def open_sentence(place: int) -> None:
+        page.locator(".ws-overview .ws-cell").nth(place).click()
+
     def api(text: str) -> float:
         return seconds(partial(explain, cache=False), [text])
 
@@ -97,16 +108,28 @@ def _interactions(page: Page, bare: Page) -> None:
         _report(f"Fresh: {size}", ((_lasts(page, enter, t), api(t) + rerun()) for t in texts))
         report(f"Cached: {size}", enter, texts)
     _lasts(page, enter, sizes["a sentence"][0])
-    report("Another view", click, ["ranked", "bars"] * 3)
+    report("Another view", click, ["ranked", "bars"] * 2)
     report("What if", click, ["Remove top 2", "Put back"] * 3)
+    _lasts(page, click, "phrases")
+    report("Between words and phrases", click, ["words", "phrases"] * 2)
+    report("Opening a phrase", open_or_close_a_phrase, range(4))
+    _lasts(page, click, "words")
+
+    def flip(text: str) -> tuple[float, float]:
+        _lasts(page, enter, text)
+        search = seconds(partial(counterfactual, cache=False), [text])
+        return _lasts(page, click, "Flip it"), search + rerun()
+
+    _report("Fresh: Flip it", map(flip, sizes["a sentence"][1:4]))
     for name in ("Reviews", "Compare", "Study"):
         reopen(name)
-        report(f"Opening {name}", reopen, [name] * 5)
+        report(f"Opening {name}", reopen, [name] * 3)
         if name == "Reviews":
             ids = [review.id for review in read_sample()[1:4]]
             for id in ids:
-                choose(page, "Review (20)", id)
-            report("A cached review", partial(choose, page, "Review (20)"), ids * 2)
+                _lasts(page, open_review, id)
+            report("A cached review", open_review, ids * 2)
+            report("Another sentence of a review", open_sentence, [0, 1, 2, 0])
     for name in ("Scores", "Rankings", "Hyperparameters", "Past the thesis", "Leaderboard"):
         report(f"Study tab: {name}", open_tab, [name] * 3)
     switch(page, "Dataset")

@@ -109,6 +109,14 @@ def _result(
     if len(names) == 1:
         what_if.answer({name: e}, "explain")
     what_if.edited(name, e)
-    frame.note(wording.reading(shown), wording.account(shown), wording.pairs(shown))
+    frame.note(wording.reading(shown), wording.account(shown), *_interactions(shown))
     results.trust([e], [shown], "explain", key)
     return e
+
+
+def _interactions(e: Explanation) -> list[str]:
+    pairs = wording.pairs(e)
+    why = "An interaction can exceed every bar, because a bar holds only its word's share of it."
+    if any(abs(value) > abs(e.values).max() for _, _, value in e.interactions):
+        return [pairs, why]
+    return [pairs]
