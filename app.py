@@ -43,4 +43,5 @@ def main() -> None:
 
 
 server.keep_visitors_off_the_hub()
+server.import_in_background(f"wordshap.pages.{PAGES[0]}")
 app = st.App(main, routes=server.routes(PAGES[1:]), middleware=server.middleware())

@@ -16,6 +16,7 @@ from .panels import Panel, WordChart, value_range
 
 _LABELLED_SHARE = 0.08
 """A bar has its value written on it from this share of the tallest bar's height."""
+_FAINTEST_TINT = 0.025
 _HINT_CHARACTERS = 300
 
 
@@ -107,6 +108,7 @@ def reading(chart: WordChart, chosen: int | None = None) -> str:
         [place in chart.struck for place in range(sum(sizes))],
         unsure=np.repeat(shown.unsure, sizes).tolist(),
         units=np.repeat(np.arange(len(sizes)), sizes).tolist(),
+        least_tint=_FAINTEST_TINT,
     )
     pieces = []
     for index, passage in enumerate(chart.passages):

@@ -74,17 +74,23 @@ def tinted_words(
     *,
     unsure: Sequence[bool] = (),
     units: Sequence[int] = (),
+    least_tint: float = 0.0,
 ) -> list[str]:
     """Each word's HTML, with the space that follows it.
 
     ``unsure`` flags the words to fade. Neighbours with the same number in ``units`` are tinted as
-    one, with the space between them.
+    one, with the space between them. Words with less than ``least_tint`` get none, which makes a
+    long text quicker to draw.
     """
     strengths = style.strengths(values)
     strengths[np.flatnonzero(unsure[: len(values)])] *= style.UNSURE_TINT
     pairs = zip(values.tolist(), strengths.tolist(), strict=True)
     unread = len(spans) - len(values)
-    looks = [f"background:{style.colour(*pair)}" for pair in pairs] + [_UNREAD] * unread
+    looks = [
+        f"background:{style.colour(value, strength)}" if strength >= least_tint else ""
+        for value, strength in pairs
+    ]
+    looks += [_UNREAD] * unread
     hints = [style.number(value) for value in values.tolist()] + ["not read"] * unread
     decorations = [(_mark_style(name), flags) for name, flags in (marks or {}).items()]
     for look, flags in [*decorations, (_UNREAD, struck)]:
@@ -95,10 +101,10 @@ def tinted_words(
     for index, ((start, end), next_start) in enumerate(zip(spans, next_starts, strict=True)):
         if index + 1 < len(units) and units[index] == units[index + 1]:
             end = next_start
-        words.append(
-            f'<span style="{looks[index]}" title="{hints[index]}">{escape(text[start:end])}</span>'
-            + escape(text[end:next_start])
-        )
+        word = escape(text[start:end])
+        if looks[index]:
+            word = f'<span style="{looks[index]}" title="{hints[index]}">{word}</span>'
+        words.append(word + escape(text[end:next_start]))
     return words
 
 

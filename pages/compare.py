@@ -9,12 +9,12 @@ import numpy as np
 import streamlit as st
 
 from ..charts import text
+from ..charts.levels import leading_level
 from ..charts.panels import Marks, WordChart, difference, panel, word_chart
 from ..data import Document, Example
 from ..errors import WordshapError
 from ..evaluation import kendall_tau, side_by_side
 from ..explainers import Explanation
-from ..explainers.sums import summed
 from ..models import PAIRS, Model, twin_of
 from ..options import METHODS
 from .widgets import address, agreement, controls, datasets, export, frame, inputs, models, results
@@ -87,6 +87,9 @@ def _review(model: Model) -> tuple[Document, str]:
         name = datasets.choose(width=220)
     opened = datasets.opened(name, model)
     examples = opened.by_id
+    inputs.report_missing(
+        "compared_review" if address.current().compared_review else "review", examples
+    )
     ids = sorted(examples, key=lambda id: examples[id].split != "test")
     with row:
         id = inputs.select("Review", ids, "compared_review", address.current().review)
@@ -96,7 +99,7 @@ def _review(model: Model) -> tuple[Document, str]:
 def _comparison(
     document: Document, loading: str | None, sides: Sequence[Side], both: Sequence[Explanation]
 ) -> None:
-    shown = _on_common_units(both)
+    shown = leading_level(both)
     chart = _chart(document, sides, shown)
     inner = [level for level in map(results.word_level, both) if level]
     if shown[0].unit != "word" and len(inner) == len(both):
@@ -145,21 +148,6 @@ def _comparison(
                 agreement.scores(document, both[index])
                 agreement.missed(document, both[index], f"side{index}")
                 frame.note(*agreement.caveats_of(sides[index].model, document))
-
-
-def _on_common_units(both: Sequence[Explanation]) -> list[Explanation]:
-    """The two on the finest units that they share, and that are more than noise in both."""
-    first, second = both
-    if (
-        any(e.finest_trusted is not e for e in both)
-        and first.by_sentence.spans == second.by_sentence.spans
-    ):
-        return [first.by_sentence, second.by_sentence]
-    if first.inner and second.inner:  # each model has phrases of its own
-        return [first, summed(second.inner, first.inner_ranges, "phrase", None)]
-    if first.spans != second.spans:
-        raise WordshapError("These two divide the text differently. Compare them by words.")
-    return [first, second]
 
 
 def _chart(document: Document, sides: Sequence[Side], both: Sequence[Explanation]) -> WordChart:

@@ -70,7 +70,8 @@ def _review(example: Example, loading: str, name: str, options: dict[str, Any]) 
         export.offer([e], "review", typed, loading)
     frame.warn(results.notes(e, shown))
     with st.container(horizontal=True, vertical_alignment="center"):
-        agreement.scores(example, e)
+        with st.container(gap=None):
+            agreement.scores(example, e)
         if label is not None and e.predicted in e.labels and e.predicted != label:
             classes = {"prediction": "Prediction", "label": "Label"}
             inputs.pills("Class to explain", classes, "toward", label_visibility="collapsed")

@@ -19,7 +19,7 @@ def parsed(markup):
 def test_text_stays_text_and_bars_are_as_tall_as_their_values(typed, random):
     document = split_text(typed)
     count = len(document.spans)
-    values = np.array([random.uniform(-1, 1) for _ in range(count)])
+    values = np.array([random.choice((-1, 1)) * random.uniform(0.01, 1) for _ in range(count)])
     units = [(place, place + 1) for place in range(count)]
     chart = WordChart(document, units, [(0, count)], [Panel("<p>", values)], [False] * count)
 

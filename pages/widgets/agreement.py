@@ -1,14 +1,15 @@
 """How far an explanation agrees with a review's rationale, beside chance."""
 
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
 from ...data import Example
 from ...evaluation import KEPT_SHARE, caveats, rationale_scores
-from ...evaluation.scoring import missed_evidence
+from ...evaluation.scoring import missed_evidence, ranked_toward
 from ...explainers import Explanation
-from . import frame, models, results
+from . import frame, models
 
 _METRICS = {
     "average_precision": ("Average precision", "How well the values rank rationale words first."),
@@ -27,7 +28,8 @@ def scores(example: Example, e: Explanation) -> None:
     if not example.rationale:
         frame.note("This text has no rationale to compare with.")
         return
-    found = rationale_scores(e, example, results.marks_of(example, e).get("Generator"))
+    # A model with one label is charted for that label, even where it predicts the opposite.
+    found = rationale_scores(replace(e, predicted=e.target), example, e.kept_words)
     if not found:
         frame.note("None of the rationale lies in the words that the model read.")
         return
@@ -37,9 +39,14 @@ def scores(example: Example, e: Explanation) -> None:
         for name, (label, meaning) in _METRICS.items()
         if name in found
     ]
-    toward = e.target if e.predicted in (None, *e.labels) else str(e.predicted)  # as in "not toxic"
-    opening = f"<span>Agreement of the values for {escape(toward)} with the rationale:</span>"
+    opening = f"<span>Agreement of the values for {escape(e.target)} with the rationale:</span>"
     st.html(f'<div class="wordshap-scores">{opening}{"".join(cells)}</div>')
+    if (predicted := ranked_toward(e)) != e.target:
+        precision = rationale_scores(e, example)["average_precision"]
+        frame.note(
+            f"The list and the exports score the prediction, {predicted}, whose values are the"
+            f" opposite of these. Its average precision is {precision:.2f}."
+        )
 
 
 def caveats_of(model_name: str, example: Example) -> list[str]:

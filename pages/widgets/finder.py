@@ -17,7 +17,7 @@ from . import address, datasets, finished, frame, inputs, picks
 from .datasets import ANY, Opened
 
 _SCORED_UNASKED = 30
-_ROWS_AT_ONCE = 100
+_ROWS_AT_ONCE = 50
 _OPENING_CHARACTERS = 70
 _LIST_PIXELS = 430
 _NO_FILTERS = {"search": "", "label": None, "outcome": None, "confidence": (0.0, 1.0)}
@@ -50,24 +50,22 @@ def find(dataset: Opened, model: Model, options: Mapping[str, Any]) -> Found | N
         table = browsing.filtered(table, None if label == ANY else label, right, confidence)
     if "predicted" not in table:
         outcome, confidence = ANY, (0.0, 1.0)
-    _say_filters(len(table), split, search, label, outcome, confidence)
+    _say_filters(dataset, len(table), split, search, label, outcome, confidence)
     if not table.empty:
         table = _sorted(table, order, model, dataset)
         address.settle("review", table["id"].iloc[0])
     ids = table["id"].tolist()
-    inputs.report_missing("review", [open_id] if (open_id := _open_id(dataset)) else [])
-    if not (open_id := open_id or next(iter(ids), None)):
+    asked = address.current().review
+    if asked not in dataset.by_id and f"{asked}.txt" in dataset.by_id:  # as on the command line
+        address.amend("review", asked := f"{asked}.txt")
+    inputs.report_missing("review", dataset.by_id)
+    open_id = asked if asked in dataset.by_id else next(iter(ids), None)
+    if open_id is None:
         return None
     found = Found(dataset.name, dataset.by_id[open_id], ids)
     if ids:
         _list(table, found, dataset, options)
     return found
-
-
-def _open_id(dataset: Opened) -> str | None:
-    """As on the command line, an id's ``.txt`` is optional."""
-    asked = address.current().review
-    return next((id for id in (asked, f"{asked}.txt") if id in dataset.by_id), None)
 
 
 def _tables(dataset: Opened) -> dict[object, pd.DataFrame]:
@@ -103,7 +101,13 @@ def _searched(dataset: Opened, model: Model, split: str, search: str) -> tuple[p
 
 
 def _say_filters(
-    count: int, split: str, search: str, label: str, outcome: str, confidence: tuple[float, float]
+    dataset: Opened,
+    count: int,
+    split: str,
+    search: str,
+    label: str,
+    outcome: str,
+    confidence: tuple[float, float],
 ) -> None:
     filters = []
     if search.strip():
@@ -114,7 +118,9 @@ def _say_filters(
         filters.append(f"where the model is {outcome}")
     if confidence != _NO_FILTERS["confidence"]:
         filters.append(f"with a confidence of {confidence[0]:.0%} to {confidence[1]:.0%}")
-    reviews = frame.counted(count, "review") + ("" if split == ANY else f" of the {split} split")
+    reviews = frame.counted(count, "review")
+    if split != ANY and len(dataset.splits) > 1:
+        reviews += f" of the {split} split"
     with st.container(horizontal=True, vertical_alignment="center"):
         frame.note(f"{' '.join([reviews, ', '.join(filters)]).strip()}.")
         if filters:

@@ -4,7 +4,7 @@ Each takes the field's name and returns the value to work with, which is always 
 offers: a link may ask for anything. Further keywords go to Streamlit's widget.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -161,7 +161,7 @@ def button(label: str, choices: Mapping[str, Any], **looks: Any) -> None:
     st.button(label, on_click=address.change, args=(choices,), **looks)
 
 
-def report_missing(name: str, options: Sequence[str]) -> None:
+def report_missing(name: str, options: Container[str]) -> None:
     """Say so if a link asks for something that this server lacks, such as a dataset."""
     value = address.current().get(name)
     asked = value if isinstance(value, tuple) else [value]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from threading import Thread
 
@@ -54,6 +55,11 @@ def keep_visitors_off_the_hub() -> None:
     """
     if not is_local():
         os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+def import_in_background(module: str) -> None:
+    """The opening page is then ready by the time that the browser has loaded Streamlit itself."""
+    Thread(target=import_module, args=(module,), daemon=True).start()
 
 
 @cache
