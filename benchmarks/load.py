@@ -14,7 +14,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from ..data import read_sample
 from ..explainers import explain
-from .browser import APP, VISITED, serving, settle, type_text, values, visit
+from .browser import APP, PATIENCE_MS, VISITED, serving, settle, type_text, values, visit
 from .cases import sentences
 
 _VISITORS, _ROUNDS = 10, 2
@@ -34,16 +34,19 @@ def _round(pages: list[Page], texts: list[str]) -> list[float]:
             """text => { window.waited = null; let pressed;
               addEventListener("keydown", () => { pressed = performance.now(); }, true);
               const timer = setInterval(() => {
-                if (document.querySelector(".wordshap-text")?.textContent !== text) return;
+                const done = document.querySelectorAll("[data-picks] .ws-label");
+                const shown = [...done].map(label => label.textContent).join("");
+                if (shown !== text.replace(/\\s/g, "")) return;
                 window.waited = performance.now() - pressed; clearInterval(timer);
               }, 50); }""",
             text,
         )
     for page in pages:
         page.keyboard.press("Control+Enter")
-    for page, text in zip(pages, texts, strict=True):
-        expect(page.locator(".wordshap-text")).to_have_text(text)
-    return [page.wait_for_function("window.waited").json_value() / 1000 for page in pages]
+    waits = (
+        page.wait_for_function("window.waited", polling=500, timeout=PATIENCE_MS) for page in pages
+    )
+    return [wait.json_value() / 1000 for wait in waits]
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from ..models import PAIRS, Model, twin_of
 from ..options import METHODS
 from .widgets import address, agreement, controls, datasets, export, frame, inputs, models, results
 from .widgets.what_if import WhatIf
-from .widgets.words import Words
+from .widgets.words import GENERATOR_MARKS, Words
 
 EXAMPLE = "The plot is thin and the jokes fall flat, but the cast is simply wonderful."
 _TYPED = "typed text"
@@ -162,7 +162,7 @@ def _marks(document: Document, both: Sequence[Explanation]) -> Marks:
     if both[0].model == both[1].model:
         return results.marks_of(document, both[0])
     marks = text.rationale_mark(document)
-    for name, e in zip(("First generator", "Second generator"), both, strict=True):
+    for name, e in zip(GENERATOR_MARKS, both, strict=True):
         if kept := results.marks_of(document, e).get("Generator"):
             marks[name] = kept
     return marks

@@ -23,6 +23,7 @@ from .widgets import (
     survey_texts,
 )
 
+_TEXTS = "survey-texts"
 _RANKINGS = {"reliance": "over all texts", "when_present": "where present"}
 
 
@@ -62,7 +63,12 @@ def page() -> None:
         by = inputs.pills("Mean value", _RANKINGS, "ranking", help=about)
         export.offer_survey(survey, opened.loading(split), by)
     _say_if_too_small(survey, by)
-    picks.html(html_surveys.reliance(survey, by), "words", partial(survey_texts.show_word, survey))
+    picks.html(
+        html_surveys.reliance(survey, by),
+        "words",
+        partial(survey_texts.show_word, survey),
+        answer_in=_TEXTS,
+    )
     frame.note(
         "Each text counts for the class that was predicted. In brackets is the number of texts that"
         " hold the word; click its bar to read them. Whiskers are 95% intervals.",
@@ -76,7 +82,7 @@ def page() -> None:
     left, right = st.columns([2, 5], gap="medium")
     with left:
         _confusion(survey)
-    with right:
+    with right, st.container(key=_TEXTS):
         survey_texts.show(survey, survey.top_words(by=by))
     display.table(survey.words(), "words", "Every word")
     display.table(survey.texts(), "texts", "Every text")
@@ -150,6 +156,11 @@ def _confusion(survey: Survey) -> None:
             f"**Right on {correct.sum():,} of {len(correct):,} ({correct.mean():.1%})**", help=about
         )
     if 0 < counts.size <= surveys.MOST_CELLS:
-        picks.html(html_surveys.confusion(counts), "cells", partial(survey_texts.show_cell, counts))
+        picks.html(
+            html_surveys.confusion(counts),
+            "cells",
+            partial(survey_texts.show_cell, counts),
+            answer_in=_TEXTS,
+        )
     elif counts.size:
         display.table(counts.reset_index(), "confusion", "Labels and predictions")

@@ -102,8 +102,8 @@ def choose(**looks: Any) -> str:
 
 
 def choose_split(dataset: Opened, **looks: Any) -> str:
-    """A dataset without splits gets no control."""
-    if not dataset.splits:
+    """A dataset with fewer than two splits gets no control."""
+    if len(dataset.splits) < 2:
         return ANY
     return inputs.select("Split", [*dataset.splits, ANY], "split", **looks)
 

@@ -50,7 +50,7 @@ def find(dataset: Opened, model: Model, options: Mapping[str, Any]) -> Found | N
         table = browsing.filtered(table, None if label == ANY else label, right, confidence)
     if "predicted" not in table:
         outcome, confidence = ANY, (0.0, 1.0)
-    _say_filters(dataset, len(table), split, search, label, outcome, confidence)
+    _say_filters(len(table), split, search, label, outcome, confidence)
     if not table.empty:
         table = _sorted(table, order, model, dataset)
         address.settle("review", table["id"].iloc[0])
@@ -101,7 +101,6 @@ def _searched(dataset: Opened, model: Model, split: str, search: str) -> tuple[p
 
 
 def _say_filters(
-    dataset: Opened,
     count: int,
     split: str,
     search: str,
@@ -119,7 +118,7 @@ def _say_filters(
     if confidence != _NO_FILTERS["confidence"]:
         filters.append(f"with a confidence of {confidence[0]:.0%} to {confidence[1]:.0%}")
     reviews = frame.counted(count, "review")
-    if split != ANY and len(dataset.splits) > 1:
+    if split != ANY:
         reviews += f" of the {split} split"
     with st.container(horizontal=True, vertical_alignment="center"):
         frame.note(f"{' '.join([reviews, ', '.join(filters)]).strip()}.")
@@ -158,9 +157,13 @@ def _list(table: pd.DataFrame, found: Found, dataset: Opened, options: Mapping[s
         rows.insert(0, _row(ids[first - 1], f"Show the {first:,} before these"))
     if stop < len(ids):
         rows.append(_row(ids[stop], f"Show the {len(ids) - stop:,} after these"))
+
+    def open_review(id: str) -> None:
+        address.change(_opening(found, id))
+
     height: Any = _LIST_PIXELS if len(rows) > 7 else "content"
     with st.container(height=height, border=True, key="review-list"):
-        picks.html("".join(rows), "list", lambda id: address.change(_opening(found, id)), open_id)
+        picks.html("".join(rows), "list", open_review, reveal=open_id, answer_in="results")
     if "average_precision" in table:
         is_default = all(value == getattr(Options, name) for name, value in options.items())
         frame.note(

@@ -1,6 +1,7 @@
 // The browser's half of picks.py. Each group of pickable elements is one stop for the Tab key.
 // Within it the arrow keys move, and Enter or Space picks.
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -1e9, End: 1e9 };
+const LEAST_VISIBLE = 120; // pixels of an answer
 const FOCUSABLE = 'button:not([disabled]), input, textarea, a[href]';
 
 const groupOf = (element) => element.closest("[data-picks]");
@@ -15,6 +16,13 @@ function reveal(group) {
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - outer.height / 3;
   }
+}
+
+function showAnswer(group) {
+  const answer = document.getElementsByClassName(`st-key-${group.dataset.answerIn}`)[0];
+  const { top, bottom } = answer?.getBoundingClientRect() ?? {};
+  if (top > innerHeight - LEAST_VISIBLE) answer.scrollIntoView({ block: "nearest" });
+  else if (bottom < LEAST_VISIBLE) answer.scrollIntoView({ block: "start" });
 }
 
 // Streamlit leaves the focus outside a popover whose content arrives after it has opened.
@@ -37,6 +45,7 @@ export default function ({ setTriggerValue }) {
   function pick(item) {
     lastPick = { key: groupOf(item).dataset.picks, value: item.dataset.pick };
     setTriggerValue("pick", lastPick);
+    showAnswer(groupOf(item));
   }
 
   function onClick({ target }) {

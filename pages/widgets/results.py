@@ -61,9 +61,10 @@ def explained(
 
 
 def _preview(chart: WordChart) -> str:
-    return (
-        html_bars.overview(chart) if chart.is_long else html_bars.word_bars(chart, clickable=False)
-    )
+    if not chart.is_long:
+        return html_bars.word_bars(chart, clickable=False)
+    tinted = f'<div class="wordshap-preview">{html_bars.reading(chart)}</div>'
+    return html_bars.overview(chart) + tinted
 
 
 def _further(e: Explanation) -> dict[str, Any] | None:

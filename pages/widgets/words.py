@@ -14,6 +14,7 @@ from ...explainers import Explanation
 from ..state import Focus
 from . import address, frame, picks
 
+GENERATOR_MARKS = ("First generator", "Second generator")
 _BOXED_CHARACTERS, _BOX_PIXELS = 700, 250
 
 
@@ -30,6 +31,7 @@ class Words:
         elif chart.is_long:
             self.passage = chart.strongest_passage()
         self._asked_for, self._opened = state.sentence, state.opened
+        self._bars_key = f"beside-text-{key}"
         self._key, self._on_pick = key, partial(_follow, focus)
 
     def show(self, e: Explanation, with_text: bool = False) -> None:
@@ -41,15 +43,18 @@ class Words:
             held = f'<span dir="auto">{escape(e.texts[e.fixed])}</span>'
             st.html(f'<p class="wordshap-fixed"><b>{name}</b> (held fixed): {held}</p>')
         st.html(text.key_of(e, chart.marks, any(chart.unread)))
-        if self.passage is not None:
-            overview = html_bars.overview(chart, self.passage)
-            picks.html(overview, f"{self._key}-overview", self._on_pick)
         if self.passage is None and not with_text:
             self._bars(e.unit)
             return
-        self._text()
-        with st.container(key=f"beside-text-{self._key}", gap=None):
+        if self.passage is not None:
+            overview = html_bars.overview(chart, self.passage)
+            picks.html(overview, f"{self._key}-overview", self._on_pick, answer_in=self._bars_key)
+        if len(chart.panels) == 1:
+            self._text(chart, self._key)
+        with st.container(key=self._bars_key, gap=None):
             self._bars(e.unit)
+        if len(chart.panels) > 1:
+            self._both_texts()
 
     def _bars(self, unit: str) -> None:
         units, hints = None, []
@@ -57,7 +62,7 @@ class Words:
             units = self.chart.passages[self.passage]
             hints.append(
                 f"Sentence {self.passage + 1:,} of {len(self.chart.passages):,}."
-                " Click another, in the text or in the bars above it, to see it here."
+                " Click another sentence, or its bar, to see it here."
             )
         if self.chart.inner:
             hints.append(f"Click the bar of a {unit} to open it into its words.")
@@ -65,16 +70,22 @@ class Words:
         markup = html_bars.word_bars(self.chart, units, opened=self._opened)
         picks.html(markup, f"{self._key}-bars", self._on_pick)
 
-    def _text(self) -> None:
-        chart = self.chart
+    def _both_texts(self) -> None:
+        """Each side of a comparison, with its own values and its own generator's mask."""
+        for index, column in enumerate(st.columns(2)):
+            panel, others = self.chart.panels[index], GENERATOR_MARKS[1 - index]
+            marks = {name: flags for name, flags in self.chart.marks.items() if name != others}
+            with column:
+                st.markdown(f"**{frame.literal(panel.name)}**")
+                self._text(replace(self.chart, panels=[panel], marks=marks), f"{self._key}{index}")
+
+    def _text(self, chart: WordChart, key: str) -> None:
         is_boxed = len(chart.document.text) > _BOXED_CHARACTERS
         height: Any = _BOX_PIXELS if is_boxed else "content"
         # A new text gets a new box, which starts at its top.
-        with st.container(
-            height=height, border=True, key=f"{self._key}-{hash(chart.document.text)}"
-        ):
+        with st.container(height=height, border=True, key=f"{key}-{hash(chart.document.text)}"):
             markup = html_bars.reading(chart, chosen=self.passage)
-            picks.html(markup, f"{self._key}-text", self._on_pick, reveal=self._asked_for)
+            picks.html(markup, f"{key}-text", self._on_pick, self._asked_for, self._bars_key)
 
 
 def _follow(focus: str, pick: str) -> None:
