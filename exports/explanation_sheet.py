@@ -201,8 +201,8 @@ class _Figure:
         if self.first.unit != self.given[0].unit:
             error = max(e.relative_error or 0 for e in self.given)
             caveats.append(
-                f"The {self.given[0].unit}s' values are about {error:.0%} off, so the sentences'"
-                " are shown."
+                f"The {self.given[0].unit}s' values are about {error:.0%} off, so this shows"
+                " sentences."
             )
         if self.is_comparison and self.first.unit == "phrase":
             caveats.append(f"The phrases are those of {self.names[0]}.")

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
+import numpy as np
 
 from ..charts import style
+from ..charts.panels import Panel
 from .design import Design
-from .sheet import Confusion, Paragraph, Rows, Sheet, Token, one_line, plus_minus, signed
+from .sheet import Confusion, Paragraph, Rows, Sheet, Token, one_line, tint
 
 VIEW_IN_TEXT = {"bars": "text", "force": "ranked"}
 """LaTeX draws no bars, so these views give way to those that say the same in text."""
 _ESCAPES = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
-    # Braces keep these from forming ligatures, and from being read as a command's options.
-    **{character: f"{{{character}}}" for character in "-,[]*"},
+    **{character: f"{{{character}}}" for character in "[]*"},  # not a command's options
+    "-": r"-\hspace{0pt}",  # two of these, or two commas, would form a ligature
+    ",": r",\kern0pt{}",
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -29,7 +32,8 @@ _ESCAPES = {
     "±": r"\ensuremath{\pm}",
 }
 _LONGEST_BOX = 24  # characters; a longer word may break, so that it stays within the line
-_VALUE_SHARE, _MOST_VALUES_SHARE = 0.24, 0.6  # of the line's width
+_VALUE_SHARE, _MOST_VALUES_SHARE, _GAP_SHARE = 0.31, 0.62, 0.01  # of the line's width
+_DIGITS, _MOST_DECIMALS, _CELL_TINT = 3, 8, 0.4
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     block_start_string="((*",
@@ -90,7 +94,8 @@ def _tokens(tokens: Sequence[Token], space: str = "\n") -> str:
         elif token.space:
             source.append(_token(token) + "{}" + space)
         else:
-            source.append(_token(token) + ("\\allowbreak\n" if following.text.isalnum() else "%\n"))
+            may_break = following.text.isalnum() and not (token.text + following.text).isascii()
+            source.append(_token(token) + ("\\allowbreak\n" if may_break else "%\n"))
     return "".join(source)
 
 
@@ -118,28 +123,33 @@ def _decorated(source: str, token: Token) -> str:
 
 def _rows(block: Rows) -> str:
     """Each row is a paragraph of its own, so that a long list can run over pages."""
-    count = len(block.panels)
-    share = min(_VALUE_SHARE, _MOST_VALUES_SHARE / count)
-
-    def row(text: str, cells: Sequence[str]) -> str:
-        boxes = [
-            rf"\parbox[t]{{{0.99 - count * share:.3f}\linewidth}}{{\raggedright\strut{{}}{text}}}"
-        ]
-        boxes += [rf"\parbox[t]{{{share:.3f}\linewidth}}{{\raggedleft {cell}}}" for cell in cells]
-        return "%\n".join(boxes) + "\\par\\vspace{1pt}\n"
-
     names = [escaped(panel.name) for panel in block.panels]
-    lines = [
-        row(escaped(block.axis), names) if any(names) else rf"\hfill{{}}{escaped(block.axis)}\par"
-    ]
-    lines.append("\\nobreak\\vspace{1pt}\\hrule width\\linewidth\\vspace{2pt}\n")
+    lines = [rf"\hfill{{}}{escaped(block.axis)}\par\nobreak" + "\n"]
+    if any(names):
+        lines.append(_row("", names) + "\\nobreak\n")
+    lines.append("\\vspace{1pt}\\hrule width\\linewidth\\nobreak\\vspace{2pt}\n")
+    largest = max(float(np.abs(panel.values).max(initial=0)) for panel in block.panels)
+    decimals = int(np.clip(_DIGITS - 1 - np.floor(np.log10(largest or 1)), 0, _MOST_DECIMALS))
     for place, tokens in enumerate(block.rows):
-        cells = []
-        for panel in block.panels:
-            cell = escaped(f"{signed(panel.values[place])} {plus_minus(panel.margins[place])}")
-            cells.append(rf"\textcolor{{gray}}{{{cell}}}" if panel.unsure[place] else cell)
-        lines.append(row(_tokens(tokens), cells))
+        cells = [_cell(panel, place, decimals) for panel in block.panels]
+        lines.append(_row(_tokens(tokens), cells) + "\\vspace{1pt}\n")
     return "".join(lines)
+
+
+def _row(text: str, cells: Sequence[str]) -> str:
+    share = min(_VALUE_SHARE, _MOST_VALUES_SHARE / len(cells))
+    boxes = [(1 - len(cells) * (share + _GAP_SHARE), rf"\raggedright\strut{{}}{text}")]
+    boxes += [(share, rf"\raggedleft{{}}{cell}") for cell in cells]
+    sources = (rf"\parbox[t]{{{width:.3f}\linewidth}}{{{content}}}" for width, content in boxes)
+    return "\\hfill\n".join(sources) + "\\par"
+
+
+def _cell(panel: Panel, place: int, decimals: int) -> str:
+    value, margin = panel.values[place], panel.margins[place]
+    strength = _CELL_TINT * (style.UNSURE_TINT if panel.unsure[place] else 1)
+    number = f"{value:+z.{decimals}f}".replace("-", "−")
+    cell = _token(Token(number, tint=tint(value, strength) if value else None))
+    return cell + escaped(f" ±{margin:.{decimals}f}" if margin else "")
 
 
 def _confusion(block: Confusion) -> str:

@@ -96,7 +96,7 @@ def assert_legible(result, **choices):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_a_figure_names_its_model_class_and_scale_and_keeps_its_caveats(marked, view):
-    latex = re.sub(r"[{}]", "", render(marked, "tex", Design(view=view)).decode())
+    latex = render(marked, "tex", Design(view=view)).decode().replace(r"\kern0pt{}", "")
     for words in (says(marked, view=view), latex):
         for fact in ("mine", "values for positive", "probability scale", "r1, labelled negative"):
             assert fact in words
@@ -214,7 +214,7 @@ def test_a_long_text_shows_its_words_and_whiskers():
 
 def test_words_that_are_noise_give_way_to_sentences(marked):
     noisy = with_errors(marked, 1)
-    assert "sentence values for" in says(noisy) and "so the sentences' are shown" in says(noisy)
+    assert "sentence values for" in says(noisy) and "so this shows sentences" in says(noisy)
     assert "human rationale" in says(noisy)
     assert "word values for" in says(noisy, rough=True)
 
@@ -249,8 +249,8 @@ def test_a_character_without_a_font_is_named():
 @given(st.text())
 def test_no_text_becomes_a_latex_command(text):
     own = r"\\wordshapChar\{[^\0-\x7f]\}\{[0-9A-F]+\}|\\text[a-z]+\{\}|\\ensuremath\{(-|\\pm)\}"
-    rest = re.sub(own + r"|\\[#$%&_{}]|\{[-,\[\]*]\}", "", escaped(text))
-    assert re.fullmatch(r"[A-Za-z0-9 .:;!?()+=/@]*", rest)
+    rest = re.sub(own + r"|\\[#$%&_{}]|\{[\[\]*]\}|\\hspace\{0pt\}|\\kern0pt\{\}", "", escaped(text))
+    assert re.fullmatch(r"[-A-Za-z0-9 ,.:;!?()+=/@]*", rest)
 
 
 @pytest.mark.parametrize("view", VIEWS)

@@ -6,12 +6,12 @@ from threading import Lock
 from ...charts.panels import value_range
 from ..design import Design
 from ..sheet import Confusion, Forces, Paragraph, Rows, Sheet, WordBars
-from .bars import draw_rows, draw_word_bars
+from .bars import draw_rows, draw_word_bars, text_width
 from .canvas import GREY, Canvas
 from .confusion import draw_confusion
 from .fonts import installed_family
 from .forces import draw_forces, force_range
-from .lines import draw_line, flow, write
+from .lines import Spacing, draw_line, flow, write
 
 # Lengths in ems.
 _BLOCK_GAP, _KEY_SPACE, _LEAST_COLUMN, _COLUMN_GAP = 0.6, 0.9, 17, 1.5
@@ -33,7 +33,7 @@ def drawn(sheet: Sheet, design: Design, format: str) -> Canvas:
     _draw_blocks(canvas, sheet)
     if sheet.key:
         canvas.y += gap
-        for line in flow(canvas, sheet.key, area, space=_KEY_SPACE):
+        for line in flow(canvas, sheet.key, area, Spacing(_KEY_SPACE)):
             draw_line(canvas, line)
     caveats = list(sheet.caveats)
     if sheet.has_intervals:
@@ -76,10 +76,11 @@ def _draw_side_by_side(canvas: Canvas, tables: Sequence[Rows]) -> None:
     fitting = int(canvas.area.width // (_LEAST_COLUMN * canvas.em))
     count = max(min(len(tables), fitting), 1)
     columns = canvas.area.columns(count, _COLUMN_GAP * canvas.em)
+    width = max(text_width(canvas, table, columns[0].width) for table in tables)
     for first in range(0, len(tables), count):
         top = bottom = canvas.y + _BLOCK_GAP * canvas.em
         for table, column in zip(tables[first:], columns, strict=False):
             canvas.y = top
-            draw_rows(canvas, table, column, limits)
+            draw_rows(canvas, table, column, width, limits)
             bottom = max(bottom, canvas.y)
         canvas.y = bottom

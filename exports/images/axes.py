@@ -28,7 +28,7 @@ class Scale(NamedTuple):
 
 def ticks(low: float, high: float, intervals: int) -> dict[float, str]:
     """Round values in the range, with their labels."""
-    values = MaxNLocator(intervals, steps=[1, 2, 5, 10]).tick_values(low, high)
+    values = MaxNLocator(intervals, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
     noise = 1e-9 * (high - low)
     return {
         value: f"{value if abs(value) > noise else 0:.8g}".replace("-", "−")

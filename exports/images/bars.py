@@ -9,10 +9,11 @@ from ...charts.panels import Panel, value_range
 from ..sheet import Rows, WordBars
 from .axes import CAP_EMS, TICK_EMS, Scale, bar_colour, draw_axis, ticks
 from .canvas import FAINT, GREY, INK, Area, Canvas
-from .lines import Line, Placed, draw_line, draw_mark, extent, flow, write
+from .lines import Line, Placed, Spacing, draw_line, draw_mark, extent, flow, write
 
 # Lengths in ems.
-_BAR, _LEAST_WORD, _WORD_SPACE = 0.9, 1.1, 0.45
+_BAR = 0.9
+_UNDER_BARS = Spacing(space=0.45, least_width=1.1, whole_units=True)
 _TALL_STRIP, _STRIP, _ROW_GAP = 9, 5.5, 0.7
 _COLUMN_GAP, _LEAST_COLUMN, _ROW_PADDING = 0.9, 6.5, 0.12
 _COLUMN_SHARE, _LEAST_TEXT_SHARE = 0.2, 0.3  # of the width
@@ -28,7 +29,7 @@ def draw_word_bars(canvas: Canvas, block: WordBars) -> None:
     gutter = max(map(canvas.measure, labels.values())) + 2 * TICK_EMS * canvas.em
     area = Area(canvas.area.left + gutter, canvas.area.right)
     inside = Area(area.left + TICK_EMS * canvas.em, area.right)
-    lines = flow(canvas, block.tokens, inside, _LEAST_WORD, _WORD_SPACE)
+    lines = flow(canvas, block.tokens, inside, _UNDER_BARS)
     if len(lines) == 1:
         lines = [_stretched(lines[0], inside)]
     height = canvas.em * (_TALL_STRIP if len(lines) * len(block.panels) == 1 else _STRIP)
@@ -84,19 +85,28 @@ def _draw_upright_bars(canvas: Canvas, line: Line, panel: Panel, scale: Scale) -
                 canvas.line((x - cap, y), (x + cap, y), INK)
 
 
-def draw_rows(canvas: Canvas, block: Rows, area: Area, limits: tuple[float, float]) -> None:
-    """The text takes the width that it needs, as far as that leaves room for the bars."""
+def text_width(canvas: Canvas, block: Rows, width: float) -> float:
+    """The rows' text takes the width that it needs, as far as that leaves room for the bars."""
+    least_column = max(_LEAST_COLUMN * canvas.em, _COLUMN_SHARE * width)
+    room = width - len(block.panels) * (least_column + _COLUMN_GAP * canvas.em)
+    most = max(room, _LEAST_TEXT_SHARE * width)
+    flowed = [flow(canvas, row, Area(0, most)) for row in block.rows]
+    if any(len(lines) > 1 for lines in flowed):
+        return most
+    return min(max((extent(lines[0]).width + 1 for lines in flowed), default=0), most)
+
+
+def draw_rows(
+    canvas: Canvas, block: Rows, area: Area, text_width: float, limits: tuple[float, float]
+) -> None:
     write(canvas, block.heading, area, bold=True)
     if not block.rows:
         write(canvas, "There is no word to show.", area, GREY)
         return
     gap, count = _COLUMN_GAP * canvas.em, len(block.panels)
-    least_column = max(_LEAST_COLUMN * canvas.em, _COLUMN_SHARE * area.width)
-    room = area.width - count * (least_column + gap)
-    text_area = Area(area.left, area.left + max(room, _LEAST_TEXT_SHARE * area.width))
+    text_area = Area(area.left, area.left + text_width)
     flowed = [flow(canvas, row, text_area) for row in block.rows]
-    text_right = max(extent(line).right for lines in flowed for line in lines)
-    bars_area = Area(text_right + gap, area.right)
+    bars_area = Area(text_area.right + gap, area.right)
     columns = bars_area.columns(count, gap)
     scales = [Scale(*limits, *column) for column in columns]
 

@@ -18,7 +18,7 @@ def installed_family(wanted: str | None) -> str:
     """The first installed font in a list of names that commas part, as CSS and Plotly have it."""
     if wanted is None:
         return DEFAULT_FAMILY
-    installed = {name.casefold(): name for name in font_manager.get_font_names()} | _GENERIC
+    installed = {name.casefold(): name for name in _font_files("normal")} | _GENERIC
     for name in wanted.split(","):
         if family := installed.get(name.strip(" '\"").casefold()):
             return family
@@ -28,10 +28,19 @@ def installed_family(wanted: str | None) -> str:
 
 
 @cache
+def _font_files(weight: str) -> dict[str, str]:
+    """The upright font of each installed family that has this weight."""
+    return {
+        each.name: each.fname
+        for each in font_manager.fontManager.ttflist
+        if each.weight == font_manager.weight_dict[weight] and each.style == "normal"
+    }
+
+
+@cache
 def _characters(family: str) -> frozenset[int]:
-    entry = next(each for each in font_manager.fontManager.ttflist if each.name == family)
     try:
-        return frozenset(font_manager.get_font(entry.fname).get_charmap())
+        return frozenset(font_manager.get_font(_font_files("normal")[family]).get_charmap())
     except (OSError, RuntimeError):  # removed since Matplotlib listed it
         return frozenset()
 
@@ -39,7 +48,7 @@ def _characters(family: str) -> frozenset[int]:
 @lru_cache(maxsize=10_000)
 def family_with(character: str, preferred: str) -> str:
     """The preferred font if it has the character, else any that does, else one of placeholders."""
-    others = sorted(set(font_manager.get_font_names()) - {_PLACEHOLDERS})
+    others = sorted(set(_font_files("normal")) - {_PLACEHOLDERS})
     families = (preferred, DEFAULT_FAMILY, *others)
     return next((each for each in families if ord(character) in _characters(each)), _PLACEHOLDERS)
 
@@ -59,16 +68,8 @@ def properties(text: str, family: str, size: float, bold: bool) -> FontPropertie
     others = sorted(needed, key=lambda name: (name == _PLACEHOLDERS, name))
     # An SVG's reader may lack these fonts, and then takes the generic one.
     families = [family, *others, "sans-serif"]
-    is_bold = bold and all(map(_has_bold, [family, *others]))
+    is_bold = bold and all(name in _font_files("bold") for name in (family, *others))
     return FontProperties(family=families, size=size, weight="bold" if is_bold else "normal")
-
-
-@cache
-def _has_bold(family: str) -> bool:
-    return any(
-        each.name == family and each.weight == font_manager.weight_dict["bold"]
-        for each in font_manager.fontManager.ttflist
-    )
 
 
 @lru_cache(maxsize=50_000)

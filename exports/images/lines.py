@@ -14,7 +14,7 @@ from ..sheet import Colour, Token
 from .canvas import GREY, INK, Area, Canvas
 
 # Lengths in ems.
-_PADDING, _SPACE, _MARK_HEIGHT, _MARK_WEIGHT, _LEADING = 0.08, 0.2, 0.3, 0.17, 0.15
+_PADDING, _MARK_HEIGHT, _MARK_WEIGHT, _LEADING = 0.08, 0.3, 0.17, 0.15
 _UNBROKEN = regex.compile(r"\S+(?: %\S*)?")  # a percent sign stays with its number
 _AFTER_JOINER = regex.compile(r"(?<=[-_/])")
 
@@ -24,7 +24,17 @@ class Placed(NamedTuple):
     area: Area
 
 
+class Spacing(NamedTuple):
+    """How tokens stand in a line. Lengths are in ems."""
+
+    space: float
+    least_width: float = 0
+    whole_units: bool = False
+    """Whether the words of one unit share a line if they can."""
+
+
 Line = list[Placed]
+PROSE = Spacing(0.2)
 
 
 def wrapped(canvas: Canvas, text: str, width: float, bold: bool = False) -> list[str]:
@@ -69,23 +79,24 @@ def write(
 
 
 def flow(
-    canvas: Canvas, tokens: Sequence[Token], area: Area, least_ems: float = 0, space: float = _SPACE
+    canvas: Canvas, tokens: Sequence[Token], area: Area, spacing: Spacing = PROSE
 ) -> list[Line]:
     """Give each token its place. Tokens with no space between them share a line if they can."""
     lines: list[Line] = [[]]
-    x, padding = area.left, 2 * _PADDING * canvas.em
-    for run in _unspaced_runs(_fitting(canvas, tokens, area.width - padding)):
+    x, padding, space = area.left, 2 * _PADDING * canvas.em, spacing.space * canvas.em
+    for run in _runs(_fitting(canvas, tokens, area.width - padding), spacing.whole_units):
         widths = [
-            max(canvas.measure(each.text, each.bold) + padding, least_ems * canvas.em)
+            max(canvas.measure(each.text, each.bold) + padding, spacing.least_width * canvas.em)
             for each in run
         ]
-        needed = [sum(widths) if sum(widths) <= area.width else widths[0], *widths[1:]]
+        whole = sum(widths) + space * sum(bool(each.space) for each in run[:-1])
+        needed = [whole if whole <= area.width else widths[0], *widths[1:]]
         for token, width, room in zip(run, widths, needed, strict=True):
             if lines[-1] and (x + room > area.right or lines[-1][-1].token.space == "\n"):
                 lines.append([])
                 x = area.left
             lines[-1].append(Placed(token, Area(x, x + width)))
-            x += width + (space * canvas.em if token.space else 0)
+            x += width + (space if token.space else 0)
     if is_right_to_left("".join(token.text for token in tokens if not token.bold)):
         return [_in_reading_order(_mirrored(line, area), True) for line in lines]
     return [_in_reading_order(line, False) for line in lines]
@@ -101,10 +112,12 @@ def _fitting(canvas: Canvas, tokens: Sequence[Token], width: float) -> Iterator[
         yield replace(token, text=last)
 
 
-def _unspaced_runs(tokens: Iterator[Token]) -> list[list[Token]]:
+def _runs(tokens: Iterator[Token], whole_units: bool) -> list[list[Token]]:
+    """The tokens in groups that should not be parted."""
     runs: list[list[Token]] = []
     for token in tokens:
-        if not runs or runs[-1][-1].space:
+        before = runs[-1][-1] if runs else Token("")
+        if before.space and not (whole_units and before.unit == token.unit is not None):
             runs.append([])
         runs[-1].append(token)
     return runs
