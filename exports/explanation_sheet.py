@@ -34,6 +34,7 @@ from .sheet import (
 
 _MOST_WORDS = {"bars": 400, "text": 3_000, "sentences": 3_000}
 _RANKED = 15
+_SMALL_UNITS = ("word", "phrase")
 _QUOTED_CHARACTERS, _FIXED_CHARACTERS, _LABEL_CHARACTERS = 200, 600, 160
 _KEY_STRENGTH = 0.6
 
@@ -42,7 +43,7 @@ def default_view(explanations: Explanations, design: Design) -> str:
     """Bars for a short text, and for a long one its sentences, each beside its own bar."""
     e = _level(explanations, design)[0]
     is_long = len(Excerpt(e, design.sentences, MAX_WORDS).words) > PASSAGE_WORDS
-    return "sentences" if is_long or e.unit in ("clause", "sentence") else "bars"
+    return "sentences" if is_long or e.unit not in _SMALL_UNITS else "bars"
 
 
 def _level(explanations: Explanations, design: Design) -> Explanations:
@@ -63,21 +64,22 @@ class _Figure:
     def __init__(self, explanations: Explanations, view: str, design: Design) -> None:
         self.given, self.view = explanations, view
         self.shown = _level(explanations, design)
-        self.first, self.names = self.shown[0], names_of(explanations)
+        self.gave_way = self.shown[0].unit != explanations[0].unit
+        """Whether finer values were noise, so that those of sentences are shown."""
         self.is_comparison = len(explanations) > 1
+        if self.is_comparison and view == "sentences" and self.shown[0].unit in _SMALL_UNITS:
+            self.shown = sentence_level(explanations)  # one word cannot take two tints
+        self.first, self.names = self.shown[0], names_of(explanations)
         self.headings = self.names if self.is_comparison else [""]
         # Forces add up to the output only if every word is among them.
         sentences = None if view == "force" else design.sentences
         self.excerpt = Excerpt(self.first, sentences, _MOST_WORDS.get(view, MAX_WORDS))
-        self.has_small_units = self.first.unit in ("word", "phrase")
+        self.has_small_units = self.first.unit in _SMALL_UNITS
         self.axis = f"value ({self.first.scale})"
         self.tint_limit: float | None = None
-        if view == "text" or (view == "sentences" and self._tints_sentences()):
+        if view == "text" or (view == "sentences" and self.has_small_units):
             sizes = (np.abs(e.values[self.excerpt.units]).max() for e in self.shown)
             self.tint_limit = float(max(sizes)) or None
-
-    def _tints_sentences(self) -> bool:
-        return self.has_small_units and not self.is_comparison
 
     def _panels(self, explanations: Explanations) -> list[Panel]:
         pairs = zip(explanations, self.headings, strict=True)
@@ -198,7 +200,7 @@ class _Figure:
             caveats.append(f"These are the strongest {_RANKED} of {count:,} {self.first.unit}s.")
         if self.view == "sentences" and self.has_small_units:
             caveats.append("The value beside a sentence is that of the whole sentence.")
-        if self.first.unit != self.given[0].unit:
+        if self.gave_way:
             error = max(e.relative_error or 0 for e in self.given)
             caveats.append(
                 f"The {self.given[0].unit}s' values are about {error:.0%} off, so this shows"
@@ -215,5 +217,5 @@ class _Figure:
             caveats += self._for_each([wording.pairs(e) for e in self.shown])
         caveats += self._for_each([" ".join(e.notes) for e in self.shown])
         if (tau := tau_of(self.shown)) is not None:
-            caveats.append(f"Kendall's tau between the two is {tau:.2f}.")
+            caveats.append(f"Kendall's tau between their {self.first.unit} values is {tau:.2f}.")
         return caveats

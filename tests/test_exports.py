@@ -14,6 +14,8 @@ from bs4 import BeautifulSoup
 from matplotlib import pyplot
 from scipy.stats import kendalltau
 from sklearn.metrics import average_precision_score, f1_score
+from tiny_models import NLI, build
+from transformers import AutoModelForCausalLM
 
 import wordshap
 from wordshap import Example, Explanation, FunctionClassifier, WordshapError
@@ -23,6 +25,9 @@ from wordshap.evaluation import KEPT_SHARE, rationale_scores
 from wordshap.exports import file_name
 from wordshap.exports.code import explanation_code, loading_code, saving_code, survey_code
 from wordshap.exports.design import Design
+from wordshap.models import link_model, unlink_model
+from wordshap.models.registry import Link, add_link
+from wordshap.models.task import Task
 
 AWKWARD = "=SUM(A1) <script>alert(1)</script> $x^2$ & @you good 好"
 LABELS = ["<img src=x>", "=1+1"]
@@ -248,6 +253,41 @@ def test_code_gives_the_figure_of_a_comparison_with_its_marks(review, tmp_path):
     wordshap.save(both, tmp_path / "shown.svg", **design)
     figure = (tmp_path / "again.svg").read_text()
     assert figure == (tmp_path / "shown.svg").read_text() and "labelled rationale" in figure
+
+
+@pytest.mark.parametrize(
+    ("family", "head", "task", "text", "options"),
+    [
+        ("bert", {}, {}, ("who is in it?", "The cast is."), {"fixed": 0}),
+        ("bert", NLI, {"labels": ("food", "sport"), "template": "On {}."}, "Go", {}),
+        (
+            "gpt2",
+            {"auto": AutoModelForCausalLM},
+            {"labels": ("yes", "no"), "prompt": "Review: {text}\nGood?"},
+            "Fine film",
+            {},
+        ),
+    ],
+)
+def test_code_for_pairs_and_for_models_with_labels_or_a_prompt(
+    tmp_path, monkeypatch, family, head, task, text, options
+):
+    build(tmp_path / "tiny", family, **head)
+    name = link_model(str(tmp_path / "tiny"), **task)
+    e, names = wordshap.explain(text, name, **options), {}
+    code = explanation_code([e])
+    exec(code, names)
+    assert str(tmp_path) not in code and names["result"].to_dict() == e.to_dict()
+
+    # A source that is no path on this computer, as a Hub id, is spelt out with its task.
+    monkeypatch.chdir(tmp_path)
+    listed = add_link(Link("tiny", Task(**task)))
+    code = explanation_code([replace(e, model=listed)])
+    for each in (name, listed):
+        unlink_model(each)
+    exec(code, names)
+    assert names["result"].labels == e.labels
+    np.testing.assert_allclose(names["result"].values, e.values)
 
 
 def test_code_for_a_survey():
