@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..errors import WordshapError
 from ..explainers import Explanation
+from ..explainers.assembly import ROUGH_NOTE
 from ..explainers.sums import summed
 
 
@@ -13,6 +14,17 @@ def leading_level(explanations: Sequence[Explanation]) -> tuple[Explanation, ...
     if all(e.finest_trusted is e for e in explanations):
         return on_common_units(explanations)
     return sentence_level(explanations)
+
+
+def level_notes(e: Explanation, shown: Explanation, remedy: str = "") -> list[str]:
+    """The caveats of what is shown, and why it is not the unit that was asked for."""
+    if shown.unit == e.unit or e.is_trusted:
+        return list(e.notes)
+    error = f"{e.relative_error:.0%}"
+    why = f"The values of single {e.unit}s are about {error} off, so this shows sentences."
+    if not shown.is_trusted:
+        why += f" Even those are about {shown.relative_error:.0%} off, which is little but noise."
+    return [why + remedy, *(note for note in e.notes if not note.startswith(ROUGH_NOTE))]
 
 
 def on_common_units(explanations: Sequence[Explanation]) -> tuple[Explanation, ...]:

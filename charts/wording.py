@@ -6,6 +6,13 @@ from ..explainers import Explanation
 from . import style
 
 WHISKERS = "A bar's whiskers are its 95% interval: where the exact value should lie."
+AGREEMENT_SCORES = {
+    "average_precision": "Average precision",
+    "token_f1": "Token F1",
+    "top_5": "Top-5 precision",
+    "top_20": "Top-20 precision",
+    "mask_f1": "Generator F1",
+}
 _MOST_LISTED_LABELS = 10
 _REMOVED = {"mask": "masked", "delete": "deleted", "replace": "replaced", "infill": "replaced"}
 

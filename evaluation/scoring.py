@@ -1,6 +1,7 @@
 """Scores a model and its explanations on examples."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from ..data import Document, Example, match_label
 from ..explainers import Explanation, explain
 from ..models import Model
+from ..models.card import Card
 from ..progress import Progress, silent
 from .comparison import known_label
 from .plausibility import agreement, at_random, f1, runs
@@ -72,6 +74,17 @@ def rationale_scores(
     return results
 
 
+def charted_scores(explanation: Explanation) -> dict[str, float]:
+    """``rationale_scores`` of the values as they are charted and exported: toward the target.
+
+    A model with one label is charted for that label, even where it predicts the opposite.
+    """
+    if explanation.example is None or not explanation.example.rationale:
+        return {}
+    toward_target = replace(explanation, predicted=explanation.target)
+    return rationale_scores(toward_target, explanation.example, explanation.kept_words)
+
+
 def missed_evidence(explanation: Explanation, example: Example) -> tuple[list[str], int]:
     """The rationale's passages whose values add to zero or less, and how many passages it has."""
     scores, passages = (
@@ -92,10 +105,15 @@ def unknown_labels(model: Model, examples: Iterable[Example]) -> list[str]:
 
 def caveats(model: Model, example: Example) -> list[str]:
     """What must be said wherever this model's agreement with this kind of rationale is shown."""
+    return card_caveats(model.name, model.card, example)
+
+
+def card_caveats(name: str, card: Card | None, example: Example) -> list[str]:
+    """``caveats`` for a model that is not loaded."""
     notes = []
-    if model.card and model.card.learned_from_rationales:
+    if card and card.learned_from_rationales:
         notes.append(
-            f"{model.name} learned from the human rationales of its training texts, which favours"
+            f"{name} learned from the human rationales of its training texts, which favours"
             " it in these scores."
         )
     if example.model_labelled:

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from ..charts import style, wording
-from ..charts.levels import leading_level, on_common_units, sentence_level
+from ..charts.levels import leading_level, level_notes, on_common_units, sentence_level
 from ..charts.panels import PASSAGE_WORDS, Panel, panel
 from ..charts.text import MARK_MEANINGS, rationale_mark
 from ..data.document import MAX_WORDS
@@ -64,8 +64,6 @@ class _Figure:
     def __init__(self, explanations: Explanations, view: str, design: Design) -> None:
         self.given, self.view = explanations, view
         self.shown = _level(explanations, design)
-        self.gave_way = self.shown[0].unit != explanations[0].unit
-        """Whether finer values were noise, so that those of sentences are shown."""
         self.is_comparison = len(explanations) > 1
         if self.is_comparison and view == "sentences" and self.shown[0].unit in _SMALL_UNITS:
             self.shown = sentence_level(explanations)  # one word cannot take two tints
@@ -200,12 +198,6 @@ class _Figure:
             caveats.append(f"These are the strongest {_RANKED} of {count:,} {self.first.unit}s.")
         if self.view == "sentences" and self.has_small_units:
             caveats.append("The value beside a sentence is that of the whole sentence.")
-        if self.gave_way:
-            error = max(e.relative_error or 0 for e in self.given)
-            caveats.append(
-                f"The {self.given[0].unit}s' values are about {error:.0%} off, so this shows"
-                " sentences."
-            )
         if self.is_comparison and self.first.unit == "phrase":
             caveats.append(f"The phrases are those of {self.names[0]}.")
         if any(panel(e).unsure.any() for e in self.shown):
@@ -215,7 +207,8 @@ class _Figure:
         caveats += self._for_each(removals)
         if self.view == "bars":
             caveats += self._for_each([wording.pairs(e) for e in self.shown])
-        caveats += self._for_each([" ".join(e.notes) for e in self.shown])
+        notes = map(level_notes, self.given, self.shown)
+        caveats += self._for_each([" ".join(each) for each in notes])
         if (tau := tau_of(self.shown)) is not None:
             caveats.append(f"Kendall's tau between their {self.first.unit} values is {tau:.2f}.")
         return caveats

@@ -1,10 +1,12 @@
 """The one way from a result to a file's bytes."""
 
 import json
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..errors import WordshapError
 from ..evaluation import Survey
 from ..explainers import Explanation
 from ..options import check_format
@@ -59,13 +61,24 @@ def save(
     choices = {"view": view, "width": width, "font_size": font_size, "font": font, "title": title}
     given: dict[str, Any] = {name: value for name, value in choices.items() if value is not None}
     if figure is not None:
-        from ..charts.views import fingerprint  # it imports Plotly
-
-        origin = fingerprint(result) if isinstance(result, Explanation) else None
-        given = plotted_choices(figure, origin) | given
+        given = _plotted(result, figure) | given
     content = render(subject, format, Design(**given, sentences=sentences, rough=rough))
     with replacing(path) as draft:
         draft.write_bytes(content)
+
+
+def _plotted(result: Result, figure: Any) -> dict[str, Any]:
+    """A Plotly figure's choices. As in a browser, a font that is missing gives way to another."""
+    from ..charts.views import fingerprint  # Plotly and Matplotlib are slow to import
+    from .images.fonts import installed_family
+
+    choices = plotted_choices(figure, fingerprint(result) if isinstance(result, Explanation) else None)
+    try:
+        installed_family(choices["font"])
+    except WordshapError as error:
+        warnings.warn(f"{error} The figure has the default font.", stacklevel=3)
+        choices["font"] = None
+    return choices
 
 
 def render(result: Result, format: str, design: Design | None = None) -> bytes:

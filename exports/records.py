@@ -4,19 +4,18 @@ import math
 from typing import Any
 
 from ..charts.levels import leading_level
-from ..evaluation import Survey, kendall_tau, rationale_scores
-from ..evaluation.scoring import ranked_toward, ranking, scored_words
+from ..evaluation import Survey, kendall_tau
+from ..evaluation.scoring import card_caveats, charted_scores, scored_words, word_scores
 from ..explainers import Explanation
+from ..models import model_card
 from .results import Explanations, Result, checked, names_of
 
 COMPARISON_VERSION = 1
 
 
-def agreement(e: Explanation) -> dict[str, float]:
-    """The scores against the example's rationale. There are none without one."""
-    if e.example is None or not e.example.rationale:
-        return {}
-    return rationale_scores(e, e.example, e.kept_words)
+def agreement_notes(e: Explanation) -> list[str]:
+    """What must be said beside the scores against a rationale."""
+    return card_caveats(e.model, model_card(e.model), e.example) if e.example else []
 
 
 def tau_of(explanations: Explanations) -> float | None:
@@ -47,13 +46,13 @@ def record(result: Result) -> dict[str, Any]:
 
 
 def _explanation_record(e: Explanation) -> dict[str, Any]:
-    if e.example is None or not (scores := agreement(e)):
+    if e.example is None or not (scores := charted_scores(e)):
         return e.to_dict() | {"agreement": None}
     words = scored_words(e, e.example)
     scored = {
-        "target": ranked_toward(e),
         "scored_words": [words.start, words.stop],
-        "word_values": ranking(e, e.example).tolist(),
+        "word_values": word_scores(e, e.example).tolist(),
         "scores": scores,
+        "notes": agreement_notes(e),
     }
     return e.to_dict() | {"agreement": scored}

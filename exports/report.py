@@ -7,25 +7,19 @@ from typing import Any
 
 import jinja2
 
-from ..charts import text
-from ..charts.levels import leading_level
+from ..charts import text, wording
+from ..charts.levels import leading_level, level_notes
 from ..evaluation import Survey, caveats
-from ..evaluation.scoring import ranked_toward
+from ..evaluation.scoring import charted_scores
+from ..explainers import Explanation
 from .design import Design
 from .images import image
-from .records import agreement
+from .records import agreement_notes
 from .results import Explanations, names_of
 from .sheet import Sheet
 from .survey_sheet import has_confusion, survey_sheet
 
 _LISTED = 20
-_SCORES = {
-    "average_precision": "Average precision",
-    "token_f1": "Token F1",
-    "top_5": "Top-5 precision",
-    "top_20": "Top-20 precision",
-    "mask_f1": "Generator F1",
-}
 _pages = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
 
 
@@ -37,20 +31,23 @@ def report(subject: Explanations | Survey, sheet: Sheet, design: Design) -> str:
 
 
 def _explanations(explanations: Explanations) -> dict[str, Any]:
-    sections = []
-    for name, e in zip(names_of(explanations), explanations, strict=True):
-        found = agreement(e)
-        scores = [
+    return {"sections": list(map(_section, names_of(explanations), explanations))}
+
+
+def _section(name: str, e: Explanation) -> dict[str, Any]:
+    (level,), found = leading_level([e]), charted_scores(e)
+    return {
+        "name": name,
+        "target": e.target,
+        "card": text.card(replace(level, notes=tuple(level_notes(e, level)))),
+        "scores": [
             (label, found[score], found[f"{score}_chance"])
-            for score, label in _SCORES.items()
+            for score, label in wording.AGREEMENT_SCORES.items()
             if score in found
-        ]
-        made = {"model": e.model, "revision": e.revision, **e.settings, "removal": e.removal}
-        card, target = text.card(leading_level([e])[0]), ranked_toward(e)
-        sections.append(
-            {"name": name, "target": target, "card": card, "scores": scores, "made": made}
-        )
-    return {"sections": sections}
+        ],
+        "caveats": agreement_notes(e),
+        "made": {"model": e.model, "revision": e.revision, **e.settings, "removal": e.removal},
+    }
 
 
 def _survey(survey: Survey, design: Design) -> dict[str, Any]:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..evaluation import Survey
-from ..evaluation.scoring import ranked_toward, scored_words
+from ..evaluation.scoring import charted_scores, scored_words
 from ..evaluation.what_if import unit_of_words
 from ..explainers import Explanation
-from .records import agreement, rank_agreement
+from .records import agreement_notes, rank_agreement
 from .results import Explanations, names_of
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")  # OWASP's list of openings
@@ -66,8 +66,8 @@ def _explanation_table(e: Explanation) -> pd.DataFrame:
     kind = "score" if e.probabilities is None else "probability"
     for index in np.sort(np.argsort(-e.outputs, kind="stable")[:_MOST_LABELS]):
         columns[f"{kind}_{e.labels[index]}"] = e.outputs[index]
-    if scores := agreement(e):
-        columns |= {"agreement_target": ranked_toward(e), **scores}
+    if scores := charted_scores(e):
+        columns |= scores | {"agreement_notes": " ".join(agreement_notes(e))}
     table = e.to_frame()
     return table.join(pd.DataFrame(columns, index=table.index))
 

@@ -91,6 +91,7 @@ def test_the_scores_of_a_review_can_be_recomputed_from_either_file(review, tmp_p
         wordshap.explain(review, network), review, network.rationale(review)
     )
     example = stored["example"]
+    assert "model-labelled" in table["agreement_notes"][0] in stored["agreement"]["notes"]
     assert (example["id"], example["label"]) == (review.id, review.label)
     assert table[["id", "label"]].drop_duplicates().values.tolist() == [[review.id, review.label]]
     for scores, written in (
@@ -120,7 +121,7 @@ def test_sentences_keep_the_marks_of_their_words(review, tmp_path):
     assert exported(Explanation.from_dict(stored), tmp_path)[1] == stored
 
 
-def test_a_query_is_not_scored_and_an_opposite_prediction_turns_the_values(tmp_path):
+def test_a_query_is_not_scored_and_the_scores_are_for_the_exported_values(tmp_path):
     def toxic(pairs):
         return [[0.4 - 0.3 * ("kind" in second) + 0.05 * ("so" in second)] for _, second in pairs]
 
@@ -135,9 +136,9 @@ def test_a_query_is_not_scored_and_an_opposite_prediction_turns_the_values(tmp_p
     table, stored = exported(e, tmp_path)
     scored = table[table["scored"]]
     assert scored["word"].tolist() == ["so", "very", "kind"]
-    assert table["agreement_target"][0] == stored["agreement"]["target"] == "not toxic"
-    assert average_precision_score(scored["rationale"], -scored["value"]) == 1
-    assert table["average_precision"][0] == 1
+    assert (table["predicted"][0], table["target"][0]) == ("not toxic", "toxic")
+    precision = average_precision_score(scored["rationale"], scored["value"])
+    assert precision == pytest.approx(1 / 3) == table["average_precision"][0]
     assert Explanation.from_dict(stored).example.annotated_words == slice(2, 5)
 
 

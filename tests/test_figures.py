@@ -180,7 +180,9 @@ def test_a_plotted_figure_gives_its_view_title_width_and_font(marked, tmp_path):
     assert (root.get("width"), title.text) == ("288pt", "Mine & $5")
     assert "10.8px" in title.get("style") and "DejaVu Serif" in title.get("style")
     figure.layout.title = None
-    wordshap.save(marked, tmp_path / "untitled.png", figure)
+    figure.layout.font.family = "No Such Font"
+    with pytest.warns(UserWarning, match="not installed"):
+        wordshap.save(marked, tmp_path / "untitled.png", figure)
     for foreign in (go.Figure(), explained("thin").plot(), "ranked"):
         with pytest.raises(WordshapError, match="this explanation's plot"):
             wordshap.save(marked, tmp_path / "e.svg", foreign)

@@ -48,7 +48,7 @@ def screen(page):
 def make_link(page):
     press(page, "Export")
     press(page, "Make a link")
-    link = page.get_by_test_id("stCode").last.text_content()
+    link = page.get_by_test_id("stCode").first.text_content()
     page.keyboard.press("Escape")
     return link
 

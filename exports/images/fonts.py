@@ -23,7 +23,7 @@ def installed_family(wanted: str | None) -> str:
         if family := installed.get(name.strip(" '\"").casefold()):
             return family
     raise WordshapError(
-        f"The font {wanted} is not installed. {', '.join(_GENERIC)} are always there."
+        f"The font {wanted} is not installed. The names {', '.join(_GENERIC)} always work."
     )
 
 

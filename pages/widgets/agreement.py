@@ -1,25 +1,22 @@
 """How far an explanation agrees with a review's rationale, beside chance."""
 
-from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
+from ...charts import wording
 from ...data import Example
 from ...evaluation import KEPT_SHARE, caveats, rationale_scores
-from ...evaluation.scoring import missed_evidence, ranked_toward
+from ...evaluation.scoring import charted_scores, missed_evidence, ranked_toward
 from ...explainers import Explanation
 from . import frame, models
 
-_METRICS = {
-    "average_precision": ("Average precision", "How well the values rank rationale words first."),
-    "token_f1": ("Token F1", f"Overlap of the rationale with the top {KEPT_SHARE:.0%} of words."),
-    "top_5": ("Top-5 precision", "The share of the five strongest words in the rationale."),
-    "top_20": ("Top-20 precision", "The share of the twenty strongest words in the rationale."),
-    "mask_f1": (
-        "Generator F1",
-        "Overlap of the rationale with the words that the generator keeps.",
-    ),
+_MEANINGS = {
+    "average_precision": "How well the values rank rationale words first.",
+    "token_f1": f"Overlap of the rationale with the top {KEPT_SHARE:.0%} of words.",
+    "top_5": "The share of the five strongest words in the rationale.",
+    "top_20": "The share of the twenty strongest words in the rationale.",
+    "mask_f1": "Overlap of the rationale with the words that the generator keeps.",
 }
 
 
@@ -28,15 +25,14 @@ def scores(example: Example, e: Explanation) -> None:
     if not example.rationale:
         frame.note("This text has no rationale to compare with.")
         return
-    # A model with one label is charted for that label, even where it predicts the opposite.
-    found = rationale_scores(replace(e, predicted=e.target), example, e.kept_words)
+    found = charted_scores(e)
     if not found:
         frame.note("None of the rationale lies in the words that the model read.")
         return
     cells = [
-        f'<span title="{escape(meaning)}">{label} <b>{found[name]:.2f}</b>'
+        f'<span title="{escape(_MEANINGS[name])}">{label} <b>{found[name]:.2f}</b>'
         f" <small>(chance {found[f'{name}_chance']:.2f})</small></span>"
-        for name, (label, meaning) in _METRICS.items()
+        for name, label in wording.AGREEMENT_SCORES.items()
         if name in found
     ]
     opening = f"<span>Agreement of the values for {escape(e.target)} with the rationale:</span>"
@@ -44,7 +40,7 @@ def scores(example: Example, e: Explanation) -> None:
     if (predicted := ranked_toward(e)) != e.target:
         precision = rationale_scores(e, example)["average_precision"]
         frame.note(
-            f"The list and the exports score the prediction, {predicted}, whose values are the"
+            f"The list scores the prediction, {predicted}, whose values are the"
             f" opposite of these. Its average precision is {precision:.2f}."
         )
 

@@ -43,9 +43,15 @@ def offer(
         choices = _choices(VIEWS, first, key)
         if choices["view"] != "force":
             choices["sentences"] = _sentences(explanations[0], key)
-        _files(explanations, Design(**choices), explanation_code(explanations, loading), key)
+        _files(
+            explanations,
+            Design(**choices),
+            explanation_code(explanations, loading),
+            key,
+            typed_fields,
+        )
 
-    _popover(fill, key, typed_fields)
+    _popover(fill, key)
 
 
 def offer_survey(survey: "Survey", loading: str, by: str) -> None:
@@ -56,19 +62,17 @@ def offer_survey(survey: "Survey", loading: str, by: str) -> None:
 
         views = [view for view in SURVEY_VIEWS if view != "confusion" or has_confusion(survey)]
         design = Design(**_choices(views, by, "survey"))
-        _files(survey, design, survey_code(survey, loading, by), "survey")
+        _files(survey, design, survey_code(survey, loading, by), "survey", ())
 
-    _popover(fill, "survey", ())
+    _popover(fill, "survey")
 
 
-def _popover(fill: Callable[[], None], key: str, typed_fields: Sequence[str]) -> None:
+def _popover(fill: Callable[[], None], key: str) -> None:
     """Nothing is made, or even imported, until it is opened."""
     fold = st.popover("Export", key=f"export-{key}", on_change="rerun")
     if fold.open:
-        with fold, st.container(width=640, gap="xsmall"):
-            with frame.plain_errors():
-                fill()
-            _link(key, typed_fields)
+        with fold, st.container(width=640, gap="xsmall"), frame.plain_errors():
+            fill()
 
 
 def _choices(views: Sequence[str], first_view: str, key: str) -> dict[str, Any]:
@@ -111,7 +115,9 @@ def _sentences(e: Explanation, key: str) -> tuple[int, int] | None:
     return None if chosen == (1, count) else chosen
 
 
-def _files(result: "Result", design: "Design", code: str, key: str) -> None:
+def _files(
+    result: "Result", design: "Design", code: str, key: str, typed_fields: Sequence[str]
+) -> None:
     from ...exports import file_name, render
     from ...exports.code import saving_code
 
@@ -124,6 +130,9 @@ def _files(result: "Result", design: "Design", code: str, key: str) -> None:
             key=f"export-{key}-{format}",
             on_click="ignore",
         )
+    about = "Anyone who gets the link can read any text that you typed on this page."
+    if row.button("Make a link", f"export-{key}-link", about):
+        _link(typed_fields)
     preview = st.container(height=_PREVIEW_PIXELS, key=f"export-preview-{key}")
     saving = saving_code(file_name(result, "pdf", design.view), design)
     st.code(f"{code}\n{saving}\n", wrap_lines=True, height=130)
@@ -131,11 +140,9 @@ def _files(result: "Result", design: "Design", code: str, key: str) -> None:
     preview.image(render(result, "svg", design).decode(), width=width)
 
 
-def _link(key: str, typed_fields: Sequence[str]) -> None:
-    about = "Anyone who gets the link can read any text that you typed on this page."
-    if st.button("Make a link", f"export-{key}-link", about):
-        link = address.link(typed_fields)
-        if len(link) > _LONGEST_LINK:
-            frame.note("This text is too long for a link. Send the HTML report instead.")
-        else:
-            st.code(link, None, wrap_lines=True)
+def _link(typed_fields: Sequence[str]) -> None:
+    link = address.link(typed_fields)
+    if len(link) > _LONGEST_LINK:
+        frame.note("This text is too long for a link. Send the HTML report instead.")
+    else:
+        st.code(link, None, wrap_lines=True)

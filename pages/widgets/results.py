@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 
 from ...charts import html_bars, text, wording
+from ...charts.levels import level_notes
 from ...charts.panels import Marks, WordChart, word_chart
 from ...data import Document
 from ...errors import WordshapError
 from ...explainers import Explanation, explain
-from ...explainers.assembly import ROUGH_NOTE
 from ...options import refined
 from . import address, frame, inputs, models, opening, stopping
 
@@ -93,15 +93,8 @@ def word_level(e: Explanation) -> Explanation | None:
 
 
 def notes(e: Explanation, shown: Explanation) -> list[str]:
-    """The caveats of what is shown, and why it is not the unit that was asked for."""
-    if shown.unit == e.unit or e.is_trusted:
-        return list(e.notes)
-    error = f"{e.relative_error:.0%}"
-    why = f"The values of single {e.unit}s are about {error} off, so this shows sentences."
-    if not shown.is_trusted:
-        why += f" Even those are about {shown.relative_error:.0%} off, which is little but noise."
-    others = [note for note in e.notes if not note.startswith(ROUGH_NOTE)]
-    return [f"{why} Refine sharpens them.", *others]
+    """The caveats of what is shown, with what the user can do if the finer values are noise."""
+    return level_notes(e, shown, remedy=" Refine sharpens them.")
 
 
 def trust(
