@@ -72,7 +72,9 @@ def _plotted(result: Result, figure: Any) -> dict[str, Any]:
     from ..charts.views import fingerprint  # Plotly and Matplotlib are slow to import
     from .images.fonts import installed_family
 
-    choices = plotted_choices(figure, fingerprint(result) if isinstance(result, Explanation) else None)
+    choices = plotted_choices(
+        figure, fingerprint(result) if isinstance(result, Explanation) else None
+    )
     try:
         installed_family(choices["font"])
     except WordshapError as error:

@@ -251,7 +251,9 @@ def test_a_character_without_a_font_is_named():
 @given(st.text())
 def test_no_text_becomes_a_latex_command(text):
     own = r"\\wordshapChar\{[^\0-\x7f]\}\{[0-9A-F]+\}|\\text[a-z]+\{\}|\\ensuremath\{(-|\\pm)\}"
-    rest = re.sub(own + r"|\\[#$%&_{}]|\{[\[\]*]\}|\\hspace\{0pt\}|\\kern0pt\{\}", "", escaped(text))
+    rest = re.sub(
+        own + r"|\\[#$%&_{}]|\{[\[\]*]\}|\\hspace\{0pt\}|\\kern0pt\{\}", "", escaped(text)
+    )
     assert re.fullmatch(r"[-A-Za-z0-9 ,.:;!?()+=/@]*", rest)
 
 
