@@ -20,6 +20,9 @@ METHODS = {
     "auto": Method(
         "Shapley values: exact for short texts, else estimated, with error bars", "auto:auto"
     ),
+    "quick": Method(
+        "rough Shapley values for surveys, where errors average out", "auto.quick:quick"
+    ),
     "partition": Method(
         "shap's Partition explainer (Owen values), as in the thesis", "shap_explainers:partition"
     ),

@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from itertools import chain
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from .summary import t_margin
 FORMAT_VERSION = 2
 NO_PREDICTION = "(no prediction)"
 """The confusion matrix's column for texts at even odds."""
+_LEAST_TEXTS_FOR_QUICK = 200
 _LISTED_FAILURES = 3
 _LEAST_TEXTS_WHEN_PRESENT = 3
 _DESCRIBED = (
@@ -49,12 +51,24 @@ class Survey:
         self.revision = self.model.revision
         options["scale"] = options.get("scale") or self.model.scales[0]
         self._options = Options(**options)
+        if self._options.method == "auto" and self._suits_quick():
+            self._options = replace(self._options, method="quick")
         self.settings = self._options.keywords()
         # In random order, so that a survey which was stopped is a fair sample.
         self._order = np.random.default_rng(0).permutation(len(self.examples)).tolist()
         self._found: dict[int, Finding] = {}
         self._tables: dict[tuple[str, int], pd.DataFrame] = {}
         self._failures: list[str] = []
+
+    def _suits_quick(self) -> bool:
+        """Errors average out over many texts, but a comparison with a rationale is of one text."""
+        options = self._options
+        asks_for_more = options.budget or options.interactions
+        return (
+            len(self.examples) >= _LEAST_TEXTS_FOR_QUICK
+            and not (asks_for_more or options.tolerance != Options.tolerance)
+            and not any(example.has_rationale for example in self.examples)
+        )
 
     @property
     def done(self) -> int:
@@ -72,6 +86,11 @@ class Survey:
             listed = " ".join(self._failures[:_LISTED_FAILURES])
             more = " …" if len(self._failures) > _LISTED_FAILURES else ""
             notes.insert(0, f"Left out {len(self._failures):,} of the texts. {listed}{more}")
+        if self._options.method == "quick" and self.done:
+            notes.append(
+                "The method is quick: the words' figures and margins hold, but one text's own values"
+                " are rough. Set a budget to spend more on each text."
+            )
         if self.model.head.classes and (ties := self.texts()["predicted"].isna().sum()):
             notes.append(
                 f"The model predicts no class for {ties:,} of {self.done:,} texts. They count as"
@@ -293,6 +312,9 @@ def survey(
         model: A loaded model, or anything that ``load_model`` takes.
         progress: Called with the share done and a description, as the work goes on.
         **options: ``explain``'s keywords, except the target, which is each text's prediction.
+            With 200 texts or more and no rationales, "auto" gives way to "quick", unless you set a
+            budget or another tolerance. One text's values are then rough, but the margins of
+            the words' figures allow for that.
     """
     result = Survey(examples, load_model(model, progress), **options).run(progress)
     for note in result.notes:

@@ -121,7 +121,7 @@ class Assembler:
     def _with_notes(self, explanation: Explanation) -> Explanation:
         # The backend may have found more to say while the method ran.
         notes = list(dict.fromkeys(self.notes + self.model.backend.notes()))
-        if (error := explanation.relative_error or 0) > ROUGH:
+        if (error := explanation.relative_error or 0) > ROUGH and explanation.values.any():
             notes.append(f"{ROUGH_NOTE}, about {error:.0%} off. Refine them, or use larger units.")
         return replace(explanation, notes=tuple(notes))
 

@@ -49,7 +49,7 @@ def explain(
         text: A string, a tuple of two strings for a pair, or an Example from a dataset.
         model: A loaded model, or anything that ``load_model`` takes, such as a name, a
             transformers pipeline or a function from texts to probabilities.
-        method: "auto", "partition", "kernel", "permutation", "lime", "occlusion" or
+        method: "auto", "quick", "partition", "kernel", "permutation", "lime", "occlusion" or
             "integrated-gradients"; or your own function from a ``Game`` to one value per player.
         removal: What the model sees in place of an absent word: "mask", "delete", "replace" or
             "infill". A model without a mask token gets "delete" in place of "mask".
@@ -86,7 +86,7 @@ def explain(
     key = store.key(revision, options, layout)
     if keeps_result and (stored := store.read([key])):
         known = Explanation.from_dict(json.loads(zlib.decompress(stored[key])))
-        return replace(known, model=model.name, example=example)
+        return _labelled(known, model.name, example)
 
     game = Game(document, model, options, progress)
     memory = game.remembering(str(revision)) if uses_cache and keep_evaluations else nullcontext()
@@ -102,7 +102,13 @@ def explain(
         explanation = assembler.explanation(run_method(game, options, preview))
     if keeps_result:
         store.write({key: zlib.compress(json.dumps(explanation.to_dict()).encode(), 1)})
-    return replace(explanation, example=example)
+    return _labelled(explanation, model.name, example)
+
+
+def _labelled(e: Explanation, name: str, example: Example | None) -> Explanation:
+    """With what the cache does not tell apart, at every level of the explanation."""
+    coarse, inner = (each and _labelled(each, name, example) for each in (e.coarse, e.inner))
+    return replace(e, model=name, example=example, coarse=coarse, inner=inner)
 
 
 def _as_the_model_has_them(options: Options, model: Model) -> Options:

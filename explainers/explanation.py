@@ -138,10 +138,12 @@ class Explanation:
         """The estimated distance from the exact values, as a share of the values' size.
 
         It is the length of ``errors`` over the length of ``values``, or None without errors.
+        It is 1 if every value is zero but may not be.
         """
         if self.errors is None:
             return None
-        return float(np.linalg.norm(self.errors) / max(float(np.linalg.norm(self.values)), 1e-12))
+        error = float(np.linalg.norm(self.errors))
+        return error / (float(np.linalg.norm(self.values)) or error or 1)
 
     @property
     def is_trusted(self) -> bool:
@@ -164,8 +166,7 @@ class Explanation:
         """
         if self.unit == "sentence":
             return self
-        sums = summed(self.inner or self, (self.inner or self).sentences, "sentence", None)
-        return self.coarse or replace(sums, errors=self.sentence_errors)
+        return self.coarse or summed(self, self.sentences, "sentence", self.sentence_errors)
 
     @property
     def finest_trusted(self) -> "Explanation":

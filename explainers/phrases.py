@@ -1,4 +1,4 @@
-"""Cuts a text into phrases: runs of words that pull in one direction, or that act together."""
+"""Cuts a text into phrases: runs of words whose values are alike, or that act together."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,10 +7,10 @@ import numpy as np
 
 from ..data import Span, clause_ranges
 
-# Prices are in units of the text's typical word value. They were chosen on validation reviews.
-_CUT, _CLAUSE_CUT = 1.0, -0.5
-_BOND = 1.0  # for parting words, times the size of their interaction
-_LENGTH = 0.03  # times the square of a phrase's words
+# Values are measured in units of the text's typical one. These were chosen on validation reviews.
+_CUT_COST, _CLAUSE_CUT_COST, _PUNCTUATION_CUT_COST = 1.0, 0.0, 10.0
+_SPREAD_COST = 0.35  # times the sum of squares of a phrase's values about their mean
+_LENGTH_COST = 0.02  # times the square of its number of words
 _MOST_WORDS = 16
 
 
@@ -19,8 +19,8 @@ def phrase_ranges(
 ) -> list[Span]:
     """The cheapest way to cut each of the ``stretches``, such as sentences, into phrases.
 
-    A phrase costs what its words cancel of each other, since its one value hides that. A cut costs
-    little between clauses, and much between words that interact.
+    A phrase costs more the more its words' values differ, since its one value hides that. A cut
+    costs little between clauses, and much before punctuation or between words that interact.
 
     Args:
         words: The text's words.
@@ -29,40 +29,33 @@ def phrase_ranges(
         bonds: For each word, how strongly the words before it interact with those from it on.
     """
     typical = float(np.sqrt(np.mean(values**2))) or 1.0
-    prices = np.full(len(words), _CUT)
-    prices[[first for first, _ in clause_ranges(words, stretches)]] = _CLAUSE_CUT
-    prices[[not any(map(str.isalnum, word)) for word in words]] = _PUNCTUATION_CUT
-    prices += _BOND * bonds / typical
+    cut_costs = np.full(len(words), _CUT_COST)
+    cut_costs[[first for first, _ in clause_ranges(words, stretches)]] = _CLAUSE_CUT_COST
+    cut_costs[[not any(map(str.isalnum, word)) for word in words]] = _PUNCTUATION_CUT_COST
+    cut_costs += bonds / typical
     starts = [
         first + start
         for first, stop in stretches
-        for start in _cheapest_starts(values[first:stop] / typical, prices[first:stop])
+        for start in _cheapest_starts(values[first:stop] / typical, cut_costs[first:stop].tolist())
     ]
     return list(pairwise([*starts, len(words)]))
 
 
-_PUNCTUATION_CUT = 10.0
+def _cheapest_starts(values: np.ndarray, cut_costs: list[float]) -> list[int]:
+    """By dynamic programming (Jackson et al. 2005). A cut's cost stands at the word after it."""
+    sums, squares = (np.append(0, np.cumsum(each)).tolist() for each in (values, values**2))
 
+    def cost(start: int, stop: int) -> float:
+        length = stop - start
+        spread = squares[stop] - squares[start] - (sums[stop] - sums[start]) ** 2 / length
+        return float(cut_costs[start] + _SPREAD_COST * spread + _LENGTH_COST * length**2)
 
-def _cheapest_starts(values: np.ndarray, prices: np.ndarray) -> list[int]:
-    """By dynamic programming. ``prices`` holds the price of a cut before each word."""
-    sums, sizes = (np.append(0, np.cumsum(each)).tolist() for each in (values, np.abs(values)))
-    cuts = prices.tolist()
-    costs, last_start = [0.0], [0]
+    # For each number of words, the least that they can cost, and where their last phrase starts.
+    best = [(0.0, 0)]
     for stop in range(1, len(values) + 1):
-        cost, start = min(
-            (
-                costs[start]
-                + cuts[start]
-                + (sizes[stop] - sizes[start] - abs(sums[stop] - sums[start]))
-                + _LENGTH * (stop - start) ** 2,
-                start,
-            )
-            for start in range(max(stop - _MOST_WORDS, 0), stop)
-        )
-        costs.append(cost)
-        last_start.append(start)
-    starts = [last_start[-1]]
-    while starts[-1]:
-        starts.append(last_start[starts[-1]])
-    return starts[::-1]
+        starts = range(max(stop - _MOST_WORDS, 0), stop)
+        best.append(min((best[start][0] + cost(start, stop), start) for start in starts))
+    found = [best[-1][1]]
+    while found[-1]:
+        found.append(best[found[-1]][1])
+    return found[::-1]

@@ -32,7 +32,7 @@ def test_a_seed_gives_the_same_result_and_leaves_numpy_alone(name, method):
     assert first.to_dict() == second.to_dict() and first.values.any()
     assert first.evaluations <= 60 and (first.errors is None) == (method != "auto")
     assert (np.random.get_state()[1] == before).all()
-    if method in ("auto", "partition", "kernel", "permutation"):
+    if method in ("auto", "quick", "partition", "kernel", "permutation"):
         assert first.base_value + first.values.sum() == pytest.approx(first.output, abs=1e-6)
     else:
         assert first.kind is None

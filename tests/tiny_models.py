@@ -61,8 +61,7 @@ def tiny(family, labels=3, auto=tf.AutoModelForSequenceClassification, seed=0, *
         family,
         vocab_size=len(tokenizer),
         num_labels=labels,
-        initializer_range=0.3,
-        **positions | size | ids | more,
+        **{"initializer_range": 0.3} | positions | size | ids | more,
     )
     torch.manual_seed(seed)
     return auto.from_config(config).eval(), tokenizer

@@ -8,20 +8,25 @@ from scipy.special import logit
 from ....errors import WordshapError
 from ....options import Options
 from ...game import TOGGLES_COST, Game
+from ...segment_games import SegmentGame
 from . import exact
 from .adaptive_sample import ENDS, AdaptiveSample
 from .gradient_prior import GradientPrior
 from .limits import default_evaluations
-from .run import Run, SegmentValues
+from .run import Run, SegmentValues, segment_seed
 
 _FIRST_ROUND, _GROWTH = 24, 1.5
 _LEAST_EVALUATIONS = 96  # the error bars of a smaller sample are too unsure to stop by
 # Gradients were found to pay from this many players, and up to these many passes.
-_LEAST_PLAYERS_FOR_GRADIENTS, _LEAST_PASSES, _MOST_PASSES = 40, 8, 24
-_GRADIENT_SHARE = 0.6  # of the evaluations, at most
+_LEAST_PLAYERS_FOR_GRADIENTS, _LEAST_PASSES, _MOST_PASSES = 40, 8, 16
+_GRADIENT_SHARE = 0.7  # of the evaluations, at most
 _ROUNDING_CHECKS = 4
 _SUREST = 1e-12  # how near a probability may be to 0 or 1
 _KEPT_SURROGATES = 8
+
+
+def uses_gradients(game: Game, segment: SegmentGame) -> bool:
+    return game.has_toggles(segment) and segment.size >= _LEAST_PLAYERS_FOR_GRADIENTS
 
 
 class AdaptiveRun(Run):
@@ -64,7 +69,7 @@ class _Segment:
         self._tolerance = 0.0 if run.options.budget else run.options.tolerance
         self._is_logit = run.game.readout.scale == "probability"
         ends = self._latent(run.ends[index] / own.weight)
-        self.sample = AdaptiveSample(own.size, ends, self._is_logit, run.seed(own))
+        self.sample = AdaptiveSample(own.size, ends, self._is_logit, segment_seed(run.options, own))
         own.asked += ENDS
         self.rounded = np.zeros(ENDS, dtype=bool)
         """Whether each coalition of the sample was evaluated in low precision."""
@@ -75,7 +80,7 @@ class _Segment:
         self._rounds = run.game.has_low_precision and can_check and not self._enumerates
         self._gradients: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         self._passes_left = 0
-        if run.game.has_toggles(own) and own.size >= _LEAST_PLAYERS_FOR_GRADIENTS:
+        if uses_gradients(run.game, own):
             affordable = int(_GRADIENT_SHARE * self.limit / TOGGLES_COST)
             self._passes_left = min(affordable, _MOST_PASSES) if affordable > 1 else 0
         self._measure()

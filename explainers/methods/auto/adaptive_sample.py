@@ -23,9 +23,9 @@ _FITTING_STEPS, _SMALL_SAMPLE = 3, 400  # a larger sample gets one step
 _LEAST_POOL, _POOL_PER_EVALUATION, _MOST_POOL_CELLS = 2_048, 12, 50_000_000
 # These were chosen on validation texts.
 _LEAST_PRIORITY = 0.1  # relative to the mean, since the surrogate may be sure and wrong
-_PRIOR_SLACK, _SAMPLING_SLACK = 2.0, 1.3
+_PRIOR_SLACK, _SAMPLING_SLACK = 2.0, 1.45
 _LEAST_SAMPLING = 0.8
-_CORRECTION_DELAY = 4
+_CORRECTION_DELAY = 16
 
 
 class AdaptiveSample:

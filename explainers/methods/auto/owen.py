@@ -5,6 +5,8 @@ Shapley values are the text's. Otherwise the number is averaged over which other
 wholly present, with Shapley's weights, and the segments' values are the text's Owen values.
 """
 
+from typing import Literal
+
 import numpy as np
 
 from ...readout import Readout
@@ -30,6 +32,10 @@ class Contexts:
             steps = self._gains[orders]
             self._before = np.empty_like(steps)
             self._before[np.arange(len(orders))[:, None], orders] = steps.cumsum(axis=1) - steps
+
+    def kind(self, players: int) -> Literal["shapley", "owen"]:
+        """What the segments' values are in the whole text, which has this many players."""
+        return "owen" if self.matter and len(self._gains) < players else "shapley"
 
     def worth(self, index: int, logits: np.ndarray) -> np.ndarray:
         """The worth of a segment's weighted ``logits``, with a new last axis.

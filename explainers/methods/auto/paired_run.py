@@ -11,13 +11,14 @@ from ...game import Game
 from ...segment_games import SegmentGame
 from .limits import default_evaluations
 from .paired_sample import Effort, PairedSample
-from .run import Run, SegmentValues
+from .run import Run, SegmentValues, segment_seed
 
 _LEAST_PAIRS, _ENUMERATED_PAIRS = 64, 1_024
 # In a text of several segments each one decides alone when to stop, so that editing one leaves
 # the others' evaluations as they were. It may be this much rougher than a text of its own, and
 # where segments are added, values below this many log-odds are not chased.
 _SEGMENT_SLACK, _NEGLIGIBLE = 2.0, 0.1
+_FLAT_SAVING = 8  # a game that has never moved is given up this many times sooner
 _USUAL_GROWTH = 6  # of a sample, from its first round to its last
 _KEPT_CELLS = 20_000_000  # of all processes' matrices together
 
@@ -71,7 +72,7 @@ class PairedRun(Run):
         super().__init__(game, options)
         tops = self.ends[:, 1].argmax(axis=1).tolist()
         self._segments = [
-            _Segment(game, each, top, self.seed(each))
+            _Segment(game, each, top, segment_seed(options, each))
             for each, top in zip(game.segments, tops, strict=True)
         ]
 
@@ -107,7 +108,10 @@ class PairedRun(Run):
             if not alone:
                 floor = each.own.size * _NEGLIGIBLE**2 if game.adds_segments else 0
                 allowed = _SEGMENT_SLACK**2 * (allowed + tolerance**2 * floor)
-            room = default_evaluations(game, each.own, tolerance) // 2 - each.sample.pairs
+            most = default_evaluations(game, each.own, tolerance) // 2
+            if not each.squared_size and each.sample.pairs:
+                most //= _FLAT_SAVING
+            room = most - each.sample.pairs
             # A small sample proves little: the words that matter may not have met yet.
             unsure = each.squared_error > allowed or (alone and each.sample.pairs < _LEAST_PAIRS)
             if room > 0 and unsure:

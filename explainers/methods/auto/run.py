@@ -41,10 +41,6 @@ class Run(ABC):
     @abstractmethod
     def _segment_values(self, with_interactions: list[bool]) -> Iterable[SegmentValues]: ...
 
-    def seed(self, segment: SegmentGame) -> list[int]:
-        """It does not depend on where in the text the segment stands."""
-        return [self.options.seed, zlib.crc32(segment.inputs.identity)]
-
     def estimate(self, is_final: bool = True) -> Estimate:
         """The values so far. Interactions take time, so only the final estimate has them."""
         game, segments = self.game, self.game.segments
@@ -63,12 +59,17 @@ class Run(ABC):
         return Estimate(
             values=groups.mean(axis=1),
             errors=np.sqrt(variances + _variance_of_mean(groups)),
-            kind="owen" if self.contexts.matter and len(segments) < game.size else "shapley",
+            kind=self.contexts.kind(game.size),
             interactions=tuple(sorted(pairs, key=lambda pair: -abs(pair.value))[:_INTERACTIONS]),
             exact=all(each.is_exact for each in found) and groups.shape[1] == 1,
             total_errors=np.sqrt(_variance_of_mean(totals)),
             bonds=np.concatenate([_bonds(each) for each in found]),
         )
+
+
+def segment_seed(options: Options, segment: SegmentGame) -> list[int]:
+    """It does not depend on where in the text the segment stands."""
+    return [options.seed, zlib.crc32(segment.inputs.identity)]
 
 
 def _variance_of_mean(groups: np.ndarray) -> np.ndarray:
