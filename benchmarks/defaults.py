@@ -1,75 +1,77 @@
-"""What default settings give: their error, their intervals' coverage, and their time."""
+"""What default settings give: their error, their intervals' coverage, and their time.
+
+Times are processor time on one thread.
+"""
 
 import argparse
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
+import torch
 
 from ..data import MOVIES
 from ..explainers import explain
 from ..models import DISTILBERT_SST2, SHIPPED
-from . import cases as texts
+from . import samples
 from .cases import Case
 
-_ROUNDING = 1e-6
+_SENTENCE_PAIRS = 256
 
 
-def _measure(cases: Sequence[Case]) -> str:
-    """Mean and worst error, the reference's error, coverage of the estimated words, and time."""
-    errors, covered, seconds = [], [], []
-    explain("Warm up.", cases[0].model, cache=False)
-    for case in cases:
-        started = time.perf_counter()
-        e = explain(case.document, case.model, scale=case.scale, cache=False)
-        seconds.append(time.perf_counter() - started)
-        assert e.errors is not None
-        errors.append(case.error(e.values))
-        inside = np.abs(e.values - case.truth) <= 1.96 * e.errors + _ROUNDING
-        covered += inside[(e.errors > 0) | ~inside].tolist()
-    reference = np.mean([case.truth_error for case in cases])
-    return (
-        f"{np.mean(errors):.3f} | {max(errors):.3f} | {reference:.3f} | {np.mean(covered):.1%}"
-        f" | {np.mean(seconds):.2f} s"
+def _groups(source: str) -> Iterator[tuple[str, list[Case]]]:
+    large = DISTILBERT_SST2
+    yield "DistilBERT, 13 words", [Case(large, each, 2_048) for each in samples.short_sentences()]
+    yield "DistilBERT, 19 to 39 words", [Case(large, t, 8_192) for t in samples.long_sentences()]
+    for text in samples.passages(source):
+        yield f"DistilBERT, a passage of {len(text.spans)} words", [Case(large, text, 2_048)]
+    for model in SHIPPED:
+        yield f"{model}, sentences", [Case(model, each, 4_096) for each in samples.sentences(12)]
+    for model in SHIPPED:
+        yield f"{model}, reviews", [Case(model, r, 1_024) for r in samples.reviews(source, 2)]
+
+
+def _measure(case: Case, seed: int) -> list[float]:
+    """A figure that does not apply is NaN."""
+    pictures: list[float] = []
+    started = time.process_time()
+    e = explain(
+        case.document,
+        case.model,
+        seed=seed,
+        cache=False,
+        on_estimate=lambda _: pictures.append(time.process_time() - started),
     )
-
-
-def _against_pipeline() -> str:
-    import shap
-    from transformers import pipeline
-
-    theirs = shap.Explainer(pipeline("text-classification", DISTILBERT_SST2, top_k=None))
-    runs = (
-        lambda text: theirs([text], silent=True),
-        lambda text: explain(text, DISTILBERT_SST2, cache=False),
-    )
-    seconds = []
-    for run in runs:
-        run("Warm up on this.")
-        started = time.perf_counter()
-        for sentence in texts.sentences(6):
-            run(sentence.text)
-        seconds.append((time.perf_counter() - started) / 6)
-    return (
-        f"DistilBERT, a sentence: shap.Explainer(pipeline) {seconds[0]:.2f} s, wordshap"
-        f" {seconds[1]:.2f} s, {seconds[0] / seconds[1]:.1f}x"
-    )
+    seconds, by_sentence = time.process_time() - started, np.nan
+    assert e.errors is not None and e.relative_error is not None
+    if e.coarse:
+        sentences = replace(case, unit="sentence", reference_pairs=_SENTENCE_PAIRS)
+        by_sentence = sentences.error(e.coarse.values)
+    first_picture = pictures[0] / seconds if pictures else np.nan
+    errors = [case.error(e.values), e.relative_error, case.truth_error, by_sentence]
+    return [*errors, case.coverage(e.values, e.errors), e.evaluations, seconds, first_picture]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", help="measure the rows with this in their name")
     parser.add_argument("--movies", default=MOVIES)
+    parser.add_argument("--seeds", type=int, default=1)
     arguments = parser.parse_args()
-    reviews = texts.reviews(arguments.movies, 3)
-    print("| Work | Mean error | Worst | Reference's error | Coverage | Time |")
-    for model in (*SHIPPED, DISTILBERT_SST2):
-        sentences = texts.sentences(12 if model in SHIPPED else 4)
-        cases = [Case(model, text, "probability") for text in sentences]
-        print(f"| sentences, {model} | {_measure(cases)} |", flush=True)
-    for model in SHIPPED:
-        cases = [Case(model, review, "log-odds") for review in reviews]
-        print(f"| reviews, {model} | {_measure(cases)} |", flush=True)
-    print(_against_pipeline())
+    torch.set_num_threads(1)
+    print(
+        "| Work | Error | Claimed | Reference | Sentence error | Coverage | Evaluations | Seconds"
+        " | First picture |"
+    )
+    forms = [".3f"] * 4 + [".0%", ",.0f", ".2f", ".0%"]
+    for name, cases in _groups(arguments.movies):
+        if arguments.only in name:
+            explain("Warm up.", cases[0].model, cache=False)
+            rows = [_measure(case, seed) for case in cases for seed in range(arguments.seeds)]
+            means = np.ma.masked_invalid(rows).mean(axis=0).tolist()
+            cells = ["" if x is None else format(x, f) for x, f in zip(means, forms, strict=True)]
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from ..data import MOVIES, Example, load_dataset, read_sample
 from ..evaluation import survey, what_if
 from ..explainers import explain
 from ..exports import render
-from .cases import sentences
+from .samples import sentences
 
 _COMMAND = [sys.executable, "-m", "wordshap.cli"]
 _LIBRARIES = (

@@ -1,53 +1,69 @@
-"""The other libraries' Shapley estimators, each a function of a black box and a budget."""
+"""The other libraries' Shapley estimators, which run in a process of their own."""
 
-import warnings
+import os
+import pickle
+import subprocess
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-import shap
-import shapiq
 
-Box = Callable[[np.ndarray], np.ndarray]
-Peer = Callable[[Box, int, int, int], np.ndarray]
-"""From a box, its players, a budget and a seed, to Shapley values."""
-
-
-def shap_kernel(box: Box, players: int, budget: int, seed: int) -> np.ndarray:
-    np.random.seed(seed)
-    explainer = shap.KernelExplainer(box, np.zeros((1, players)))
-    return explainer.shap_values(np.ones(players), nsamples=budget, l1_reg=False, silent=True)
+PEERS = (
+    "LeverageSHAP",
+    "OddSHAP",
+    "RegressionMSR",
+    "ProxySPEX",
+    "ShaplEIG",
+    "shap Kernel",
+    "shap Permutation",
+)
 
 
-def shap_permutation(box: Box, players: int, budget: int, seed: int) -> np.ndarray:
-    masker = shap.maskers.Independent(np.zeros((1, players)))
-    explainer = shap.PermutationExplainer(box, masker, seed=seed)
-    walk = 2 * players + 1
-    result = explainer(
-        np.ones((1, players)), max_evals=max(budget, walk), batch_size=walk, silent=True
-    )
-    return result.values[0]
+class PeerResult(NamedTuple):
+    values: np.ndarray
+    own_seconds: float
+    """Processor time outside the model."""
+    evaluations: int
 
 
-def _shapiq(
-    approximator: Any, box: Box, players: int, budget: int, seed: int, **more: Any
-) -> np.ndarray:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        result = approximator(players, random_state=seed, **more).approximate(
-            budget, lambda coalitions: box(np.atleast_2d(coalitions))
+class Peers:
+    def __init__(self, python: str) -> None:
+        """``python`` is an interpreter that has ``peer_requirements.txt`` installed."""
+        self._process = subprocess.Popen(
+            [python, "-I", Path(__file__).with_name("peer_worker.py")],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"OMP_NUM_THREADS": "1"},
         )
-    return np.array([result[(player,)] for player in range(players)])
 
+    def run(
+        self,
+        name: str,
+        box: Callable[[np.ndarray], np.ndarray],
+        players: int,
+        budget: int,
+        seed: int,
+        patience: float,
+    ) -> PeerResult:
+        """It raises TimeoutError once the peer's own time passes ``patience`` seconds."""
+        assert self._process.stdout
+        self._send((name, players, budget, seed, patience))
+        evaluations = 0
+        while True:
+            kind, content = pickle.load(self._process.stdout)
+            if kind == "too slow":
+                raise TimeoutError
+            if kind == "done":
+                return PeerResult(content[0], content[1], evaluations)
+            evaluations += len(content)
+            self._send(box(content))
 
-PEERS: dict[str, Peer] = {
-    "shap Kernel": shap_kernel,
-    "shap Permutation": shap_permutation,
-    "shapiq KernelSHAP": partial(_shapiq, shapiq.KernelSHAP, pairing_trick=True),
-    "shapiq SVARM": partial(_shapiq, shapiq.approximator.SVARM, pairing_trick=True),
-    "shapiq kADD-SHAP": partial(_shapiq, shapiq.approximator.kADDSHAP, pairing_trick=True),
-    "shapiq Permutation": partial(_shapiq, shapiq.approximator.PermutationSamplingSV),
-}
-LEADING = ("shap Kernel", "shap Permutation", "shapiq KernelSHAP")
-"""Those that also run where a race is slow: on reviews, and with DistilBERT."""
+    def close(self) -> None:
+        self._send(None)
+        self._process.wait()
+
+    def _send(self, message: Any) -> None:
+        assert self._process.stdin
+        pickle.dump(message, self._process.stdin)
+        self._process.stdin.flush()

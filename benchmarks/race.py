@@ -1,6 +1,5 @@
 """Time to reach an error: each contender doubles its budget until it gets there."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,41 +12,63 @@ from .cases import Case
 class Point(NamedTuple):
     seconds: float
     error: float
+    evaluations: float
+    coverage: float
+    """NaN for a contender without error bars."""
+
+
+class Attempt(NamedTuple):
+    values: np.ndarray
+    seconds: float
+    evaluations: float
+    errors: np.ndarray | None = None
+
+    def judged(self, case: Case) -> Point:
+        coverage = np.nan if self.errors is None else case.coverage(self.values, self.errors)
+        return Point(self.seconds, case.error(self.values), self.evaluations, coverage)
 
 
 @dataclass
 class Contender:
     name: str
-    run: Callable[[Case, int, int], np.ndarray]
-    """From a case, a budget and a seed, to values."""
+    run: Callable[[Case, int, int], Attempt]
+    """From a case, a budget and a seed. It raises TimeoutError if it is hopelessly slow."""
     first_budget: Callable[[Case], int]
     curve: list[Point] = field(default_factory=list)
+    gave_up: bool = False
 
     def step(self, cases: Sequence[Case], seeds: int) -> None:
-        """Add the mean time and mean error at the next budget."""
+        """Add the means over cases and seeds at the next budget."""
         points = []
-        for case in cases:
-            for seed in range(seeds):
-                started = time.perf_counter()
-                values = self.run(case, self.first_budget(case) * 2 ** len(self.curve), seed)
-                points.append((time.perf_counter() - started, case.error(values)))
-        self.curve.append(Point(*np.mean(points, axis=0).tolist()))
+        try:
+            for case in cases:
+                for seed in range(seeds):
+                    attempt = self.run(case, self.first_budget(case) * 2 ** len(self.curve), seed)
+                    points.append(attempt.judged(case))
+                case.save()
+        except TimeoutError:
+            self.gave_up = True
+            return
+        self.curve.append(Point(*np.ma.masked_invalid(points).mean(axis=0).filled(np.nan).tolist()))
 
     def reached(self, target: float) -> bool:
-        return bool(self.curve) and self.curve[-1].error <= target
+        return any(point.error <= target for point in self.curve)
 
     def seconds_to(self, target: float) -> float:
-        """Interpolated on log scales between the last two points, once the target is reached."""
-        if len(self.curve) == 1:
+        """Interpolated on log scales, between the points before and after reaching the target."""
+        first = next(index for index, point in enumerate(self.curve) if point.error <= target)
+        if first == 0:
             return self.curve[0].seconds
-        (before, after), goal = np.log(np.maximum(self.curve[-2:], 1e-12)), np.log(target)
-        share = (before[1] - goal) / (before[1] - after[1])
+        before, after = np.log(np.maximum(self.curve[first - 1 : first + 1], 1e-12))
+        share = (before[1] - np.log(target)) / (before[1] - after[1])
         return float(np.exp(before[0] + share * (after[0] - before[0])))
 
     def outlook(self, target: float) -> float:
-        """The time it may need if its error falls as fast as 1/time, which none here sustains."""
+        """The time it would need if its error fell as one over the time, which is hopeful."""
         if self.reached(target):
             return self.seconds_to(target)
+        if self.gave_up:
+            return np.inf
         return self.curve[-1].seconds * self.curve[-1].error / target
 
 
@@ -55,8 +76,6 @@ def fastest(
     contenders: Sequence[Contender], cases: Sequence[Case], target: float, seeds: int
 ) -> Contender:
     """Always advance the contender with the best outlook, until that one has reached the target."""
-    for contender in contenders:
-        contender.step(cases, seeds)
     while not (best := min(contenders, key=lambda each: each.outlook(target))).reached(target):
         best.step(cases, seeds)
     return best

@@ -8,7 +8,7 @@ import pandas as pd
 from ..data import Example, load_dataset
 from ..evaluation import predictions, summarize
 from ..models import MOVIE_MODELS, load_model
-from .cases import TEXTS
+from .samples import TEXTS
 
 
 def _accuracy(model: str, examples: list[Example]) -> str:

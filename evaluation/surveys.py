@@ -2,8 +2,8 @@
 
 import warnings
 from collections import defaultdict
-from itertools import chain
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
