@@ -15,7 +15,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 from ..data import read_sample
 from ..explainers import explain
 from .browser import APP, PATIENCE_MS, VISITED, serving, settle, type_text, values, visit
-from .cases import sentences
+from .samples import sentences
 
 _VISITORS, _ROUNDS = 10, 2
 _LONG_JOB = "?budget=3000"

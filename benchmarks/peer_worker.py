@@ -3,6 +3,9 @@
 It imports nothing of wordshap. ``peers.py`` starts it, sends it jobs, and answers its coalitions.
 """
 
+# The project's own environment lacks these libraries, so their types cannot be checked.
+# mypy: ignore-errors
+
 import os
 import pickle
 import sys
@@ -15,7 +18,7 @@ from typing import Any
 
 import numpy as np
 import shap
-import shapiq.approximator as shapiq
+from shapiq import approximator as shapiq
 
 Box = Callable[[np.ndarray], np.ndarray]
 

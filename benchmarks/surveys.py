@@ -3,6 +3,7 @@
 import argparse
 import time
 import warnings
+from typing import Any
 
 import numpy as np
 import torch
@@ -27,7 +28,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     examples, model = load_dataset(arguments.data)[: arguments.texts], load_model(arguments.model)
 
-    def timed(**options: float) -> tuple[Survey, float]:
+    def timed(**options: Any) -> tuple[Survey, float]:
         started = time.process_time()
         return survey(examples, model, cache=False, **options), time.process_time() - started
 

@@ -88,8 +88,8 @@ class Survey:
             notes.insert(0, f"Left out {len(self._failures):,} of the texts. {listed}{more}")
         if self._options.method == "quick" and self.done:
             notes.append(
-                "The method is quick: the words' figures and margins hold, but one text's own values"
-                " are rough. Set a budget to spend more on each text."
+                "The method is quick: the words' figures and margins hold, but one text's own"
+                " values are rough. Set a budget to spend more on each text."
             )
         if self.model.head.classes and (ties := self.texts()["predicted"].isna().sum()):
             notes.append(
