@@ -7,7 +7,16 @@ from .errors import WordshapError
 
 if TYPE_CHECKING:
     from .data import Example, load_dataset
-    from .evaluation import Counterfactual, Survey, counterfactual, evaluate, survey, what_if
+    from .evaluation import (
+        Counterfactual,
+        Leaderboard,
+        Survey,
+        counterfactual,
+        evaluate,
+        leaderboard,
+        survey,
+        what_if,
+    )
     from .explainers import Explanation, Game, explain
     from .exports import save
     from .models import FunctionClassifier, load_model
@@ -18,10 +27,12 @@ _HOMES = {
     "Explanation": "explainers",
     "FunctionClassifier": "models",
     "Game": "explainers",
+    "Leaderboard": "evaluation",
     "Survey": "evaluation",
     "counterfactual": "evaluation",
     "evaluate": "evaluation",
     "explain": "explainers",
+    "leaderboard": "evaluation",
     "load_dataset": "data",
     "load_model": "models",
     "save": "exports",
@@ -34,11 +45,13 @@ __all__ = [
     "Explanation",
     "FunctionClassifier",
     "Game",
+    "Leaderboard",
     "Survey",
     "WordshapError",
     "counterfactual",
     "evaluate",
     "explain",
+    "leaderboard",
     "load_dataset",
     "load_model",
     "save",

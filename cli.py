@@ -7,12 +7,34 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from .commands import app, counterfactual, data, evaluate, explain, models, study, survey, train
+from .commands import (
+    app,
+    counterfactual,
+    data,
+    evaluate,
+    explain,
+    leaderboard,
+    models,
+    study,
+    survey,
+    train,
+)
 from .errors import WordshapError
 from .openmp import shorten_spinning
 from .terminal_text import printable
 
-_COMMANDS = (app, explain, counterfactual, survey, evaluate, data, models, train, study)
+_COMMANDS = (
+    app,
+    explain,
+    counterfactual,
+    survey,
+    evaluate,
+    leaderboard,
+    data,
+    models,
+    train,
+    study,
+)
 # The exit codes that a shell gives to a program stopped by SIGINT, and by SIGPIPE.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 

@@ -50,6 +50,8 @@ FORMATS = ("pdf", "svg", "png", "tex", "html", "csv", "json")
 VIEWS = ("bars", "text", "sentences", "ranked", "force")
 SURVEY_VIEWS = ("reliance", "when_present", "confusion")
 MAX_BUDGET = 100_000
+DEFAULT_CHECKS = 10
+"""On how many texts a leaderboard tests stability and random weights."""
 _LEAST_TOLERANCE = 0.001
 
 
@@ -104,6 +106,13 @@ class Options:
         """As Python's own types, whatever NumPy numbers were given. A function gives its name."""
         plain = {name: _plain(value) for name, value in vars(self).items()}
         return plain | {"method": self.method_name}
+
+
+def method_and_unit(entrant: str) -> tuple[str, str | None]:
+    """A leaderboard's entrant is a method, with its own unit if named like "auto-by-phrase"."""
+    method, _, unit = entrant.partition("-by-")
+    Options(method, unit=unit or Options.unit)  # it checks them
+    return method, unit or None
 
 
 def most_budget(words: int) -> int:

@@ -102,15 +102,20 @@ def add_explanation_flags(parser: Parser) -> None:
         type=method_flag,
         help=f"{', '.join(METHODS)}, or your own as MODULE:FUNCTION (default: {Options.method})",
     )
+    flags.add_argument("--budget", type=int, help="most evaluations of the model")
+    add_game_flags(flags)
+    parser.add_argument("--no-cache", dest="cache", action="store_false", help="store nothing")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_game_flags(flags: Any) -> None:
+    """The choices that all methods share."""
     flags.add_argument("--removal", choices=REMOVALS, help=f"default: {Options.removal}")
     flags.add_argument("--scale", choices=SCALES, help="default: probability, if the model has one")
     flags.add_argument("--unit", choices=UNITS, help=f"default: {Options.unit}")
     flags.add_argument("--fixed", type=int, choices=(0, 1), help="a pair's part to keep present")
-    flags.add_argument("--budget", type=int, help="most evaluations of the model")
     flags.add_argument("--tolerance", type=float, help="relative error at which auto stops")
     flags.add_argument("--seed", type=int, help="the same seed gives the same result")
-    parser.add_argument("--no-cache", dest="cache", action="store_false", help="store nothing")
-    parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def method_flag(text: str) -> str | Callable[..., Any]:

@@ -3,6 +3,7 @@
 from .assessment import evaluate
 from .comparison import kendall_tau, known_label, pair_agreement, side_by_side
 from .counterfactuals import Counterfactual, counterfactual
+from .leaderboards import Leaderboard, leaderboard
 from .plausibility import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from .scoring import caveats, predictions, rationale_scores, unknown_labels
 from .summary import CONFIDENT, mean_interval, subset, summarize
@@ -16,12 +17,14 @@ __all__ = [
     "THRESHOLDS",
     "TOP_KS",
     "Counterfactual",
+    "Leaderboard",
     "Survey",
     "caveats",
     "counterfactual",
     "evaluate",
     "kendall_tau",
     "known_label",
+    "leaderboard",
     "mean_interval",
     "pair_agreement",
     "predictions",

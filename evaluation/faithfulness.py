@@ -54,9 +54,10 @@ def answer_names(model: Model) -> tuple[str, ...]:
 
 
 def top_flags(scores: np.ndarray, share: float) -> np.ndarray:
-    """Flags that share of the words, and at least one. Ties are broken by lot."""
+    """Flags that share of the words, and at least one unless it is 0. Ties are broken by lot."""
     flags = np.zeros(len(scores), dtype=bool)
-    flags[best_first(scores)[: max(round(share * len(scores)), 1)]] = True
+    if share:
+        flags[best_first(scores)[: max(round(share * len(scores)), 1)]] = True
     return flags
 
 
@@ -84,8 +85,11 @@ def erase(
     top[:, ranked] = [top_flags(scores, share) for share in shares]
     protected = np.array(document.parts) == fixed
     protected[: ranked.start] = True  # an ERASER query
-    texts = [document, *(document.keeping(present) for present in [*~top, *(top | protected)])]
-    predicted_scores = model.predict_scores(texts)
+    coalitions = np.vstack([np.ones_like(protected), ~top, top | protected])
+    # In a short text, several shares are the same words.
+    distinct, places = np.unique(coalitions, axis=0, return_inverse=True)
+    texts = [document if present.all() else document.keeping(present) for present in distinct]
+    predicted_scores = model.predict_scores(texts)[places]
     whole, *erased = _answers(model, predicted_scores)
     followed = model.head.predicted(predicted_scores[0]) if model.head.classes else target
     return Erasure(

@@ -26,7 +26,7 @@ def _code() -> bytes:
     """Part of every key, so that no result outlives the code or libraries that computed it."""
     root, digest = Path(__file__).parents[1], hashlib.sha256()
     digest.update(repr([version(library) for library in _LIBRARIES]).encode())
-    for folder in ("data", "models", "explainers"):
+    for folder in ("data", "models", "explainers", "evaluation"):
         for path in sorted(root.glob(f"{folder}/**/*.py")):
             digest.update(path.read_bytes())
     return digest.digest()
