@@ -7,7 +7,7 @@ import streamlit as st
 
 from wordshap.pages.widgets import address, frame, picks, server
 
-PAGES = ("explain", "reviews", "compare", "dataset", "study")
+PAGES = ("explain", "reviews", "compare", "dataset", "leaderboard", "study")
 """Each is a module in pages/, and a path in the URL. The first is the opening page."""
 
 

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 
 from ..models import ARMS
 from ..study.aggregates import BODY_NAMES, METRICS, VARIANTS, Aggregate
-from ..study.leaderboard import BASELINES, MEASURES
 from ..study.statistics import SIGNIFICANT
 from ..study.verdict import of_one
 from . import style
@@ -201,11 +200,3 @@ def pair_scatter(pairs: pd.DataFrame, metric: str, chosen: int) -> go.Figure:
     axes = {"xaxis": {"title": {"text": ARMS[1]}}, "yaxis": {"title": {"text": ARMS[0]}}}
     layout = style.layout(240, subtitle=style.literal(metric), margin={"b": 48}) | axes
     return style.figure([{"type": "scatter", **trace} for trace in (diagonal, dots)], layout)
-
-
-def standings(table: pd.DataFrame, measure: str) -> go.Figure:
-    """One model's methods on one measure. Baselines are hollow."""
-    own = table[table["measure"] == measure]
-    symbols = ["circle-open" if way in BASELINES else "circle" for way in own["method"]]
-    dots = Dots("mean", range(len(own)), own["mean"], (own["low"], own["high"]), OURS, symbols)
-    return dot_plot(own["method"].tolist(), {MEASURES[measure]: [dots]})

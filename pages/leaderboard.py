@@ -1,94 +1,109 @@
-"""The shipped models on ERASER Movies' test split: by method, and against each other."""
+"""Leaderboard: which method can be trusted on this model and this data?"""
+
+import json
+from threading import Lock
+from typing import Any
 
 import streamlit as st
 
-from ..charts import scores
-from ..charts import study as charts
-from ..evaluation import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
-from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS
-from ..options import SUBSETS
-from ..study import leaderboard, shipped
-from .widgets import display, frame, inputs
-from .widgets.study_sections import SCORES_HELP, SUBSET_HELP
+from ..data import SAMPLE
+from ..evaluation.leaderboards import Contest, default_methods
+from ..models import Model
+from ..options import METHODS, UNITS
+from .widgets import adding, address, controls, datasets, finished, frame, inputs, models, standings
 
-_LEVELS = {"by word": "", "by sentence": "sentence_"}
+_MOST_TEXTS = 10_000
 
 
-def methods() -> None:
-    model = inputs.select("Model", MOVIE_MODELS, "entrant", width=260)
-    standings = leaderboard.standings()
-    own = standings[standings["model"] == model]
+def page() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = datasets.choose(width=220)
+        split = datasets.choose_split(datasets.as_stored(name), width=110)
+        model_name = models.choose()
+        options = controls.advanced("model", without=["method"])
+        adding.offer()
+    model = models.load(model_name)
+    opened = datasets.opened(name, model)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        methods = _chosen_methods(model, options["removal"])
+        about = "They are drawn at random. A larger number keeps the results so far."
+        limit = inputs.number("Most texts", 2, _MOST_TEXTS, "most_texts", width=140, help=about)
+    if options["scale"] not in model.scales:
+        options["scale"] = None
+    options["fixed"] = controls.fixed_part(opened.dataset.examples[0])
+    options["equal_budget"] = options.pop("budget") or True
+
+    job = (opened.name, opened.version, split, model.name, model.revision, methods, options)
+    if st.session_state.get("contest job") != (job, limit):
+        examples = opened.part(split)
+        st.session_state["contest"] = Contest(examples, model, methods, limit=limit, **options)
+        st.session_state["contest job"] = job, limit
+        _set_running(False)
+    contest: Contest = st.session_state["contest"]
+    # After Stop, the thread of the rerun before may still be measuring.
+    with st.session_state.setdefault("contest turn", Lock()):
+        _run(contest, ("leaderboard", job))
+    if contest.done:
+        _results(contest)
+    else:
+        _introduction(name)
+
+
+def _chosen_methods(model: Model, removal: str) -> list[str]:
+    offered = [*METHODS, *(f"auto-by-{unit}" for unit in UNITS if unit != "word")]
+    usual = default_methods(model, removal)
+    chosen = inputs.several("Methods", offered, "entrants", placeholder=", ".join(usual))
+    return chosen or usual
+
+
+def _set_running(is_running: bool) -> None:
+    st.session_state["ranking methods"] = is_running
+
+
+def _run(contest: Contest, job: Any) -> None:
+    """Go on while the user wants it. Otherwise get as far as an earlier visit got."""
+    is_running = st.session_state["ranking methods"]
+    goal = contest.total if is_running else min(finished.count(job), contest.total)
+    if contest.done < goal:
+        if is_running:
+            st.button("Stop", on_click=_set_running, args=(False,))
+        with frame.plain_errors(), frame.working() as progress:
+            try:
+                contest.run(progress, until=goal)
+            finally:  # a click on Stop, or a closed tab, ends the run with an exception too
+                finished.record(job, max(contest.done, finished.count(job)))
+        if is_running:
+            _set_running(False)
+            st.rerun()  # without the Stop button
+    if contest.done < contest.total:
+        label = f"Rank the methods on {frame.counted(contest.total, 'text')}"
+        if contest.done:
+            label = f"Go on: {contest.done:,} of {contest.total:,} texts are done"
+        st.button(label, type="primary", on_click=_set_running, args=(True,))
+
+
+def _introduction(dataset: str) -> None:
     frame.note(
-        leaderboard.standing(own),
-        f"{model} learned from human rationales, which favours its plausibility."
-        * shipped.scored_card(model).learned_from_rationales,
+        "Each method explains each text, and is scored on faithfulness, on agreement with any"
+        " rationales, on stability and on cost. Then you see which one to use for what. Long texts"
+        " take minutes each, but you can stop at any time and go on later.",
+        "Add data to use your own texts." if dataset == SAMPLE else "",
     )
-    for names in (list(leaderboard.MEASURES)[at::2] for at in (0, 1)):
-        for column, name in zip(st.columns(3), names, strict=True):
-            with column:
-                display.chart(charts.standings(own, name), name, False)
-    frame.note(
-        "Average precision and token F1 measure agreement with the human rationale."
-        " Comprehensiveness is how far the prediction falls when the top words are deleted, and"
-        " sufficiency how far when only they are kept; AOPC averages that over 1 to 50% of the"
-        " words. The baselines rank words by lot (random), or the rationale first (human)."
-    )
-    display.table(standings, "leaderboard", "All models, with auto's lead over each method")
-    display.table(leaderboard.entries(model), "entries", "This model's reviews")
+    address.page_link("study", "See the shipped models' results", {"section": "Leaderboard"})
 
 
-def models() -> None:
-    whole = {model: shipped.model_summary(model) for model in shipped.SCORED_MODELS}
-    reviews = whole[DEFAULT_MODEL].loc["accuracy", "texts"]
-    frame.note(
-        f"All {reviews} test reviews, whole, with the default method."
-        f" {DEFAULT_MODEL} learned from the human rationales of the training reviews, which favours"
-        f" it here. {LABELS_ONLY} is the same model trained without them; none of the others saw"
-        " them. Lines through the dots are 95% intervals."
-    )
-    with st.container(horizontal=True, gap="medium"):
-        which = inputs.pills("Reviews", SUBSETS, "subset", help=SUBSET_HELP)
-        about = "By sentence, each word takes the sum of its sentence's values."
-        level = _LEVELS[inputs.pills("Ranking", list(_LEVELS), "ranked_by", help=about)]
-        reading = inputs.pills("Threshold", READINGS, "threshold", help=SCORES_HELP)
-    summaries = {model: shipped.model_summary(model, which) for model in whole}
-
-    first, second, third = st.columns(3)
-    with first:
-        display.chart(
-            scores.intervals(whole, "accuracy", "Accuracy, all reviews"), "accuracy", False
+def _results(contest: Contest) -> None:
+    board = contest.leaderboard
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = (
+            f"Which method to trust on {board.model}, from {frame.counted(contest.done, 'text')}"
         )
-    with second:
-        figure = scores.intervals(summaries, f"{level}average_precision", "Average precision")
-        display.chart(figure, "precision", False)
-    with third:
-        title = f"Token F1, top {KEPT_SHARE:.0%} of words"
-        display.chart(scores.intervals(summaries, f"{level}token_f1", title), "f1", False)
-
-    baselines = summaries[DEFAULT_MODEL]
-    first, second = st.columns(2)
-    with first:
-        figure = scores.curves(
-            summaries,
-            {f"f1_{reading}_{percent}": f"{percent}%" for percent in THRESHOLDS},
-            ("F1 by threshold", f"Threshold ({reading})"),
-            everything=baselines.loc["select_everything_f1", "mean"],
+        st.subheader(frame.literal(title), anchor=False, width="stretch")
+        st.download_button(
+            "JSON",
+            lambda: json.dumps(board.to_dict()),
+            "leaderboard.json",
+            on_click="ignore",
+            help="Every text's figures. `wordshap.Leaderboard.load` reads the file.",
         )
-        display.chart(figure, "thresholds", False)
-    with second:
-        figure = scores.curves(
-            summaries,
-            {f"top_{k}": str(k) for k in TOP_KS},
-            ("Top-k precision", "k"),
-            everything=baselines.loc["top_1", "chance"],
-        )
-        display.chart(figure, "top-k", False)
-    _tables()
-
-
-def _tables() -> None:
-    display.table(shipped.overview().reset_index(), "models")
-    tweets = shipped.tweet_summary().loc[["average_precision", "token_f1", "top_1"]].reset_index()
-    display.table(tweets, "tweets", "tweets-bert against the selected spans of held-out tweets")
-    if shipped.scored_card("tweets-bert").learned_from_rationales:
-        frame.note("tweets-bert learned from the training tweets' spans, which favours it there.")
+    standings.show(board)

@@ -105,6 +105,12 @@ class State:
     """Which texts are shown. It may hold a word of the user's data."""
     group_page: int = 1
 
+    # Leaderboard. It shares the data and the model, and Study shares the cost.
+    entrants: tuple[str, ...] = ()
+    """The methods to rank. Without any, they are the usual ones for the model."""
+    most_texts: int = 30
+    cost: str = "default"
+
     # Study.
     study: str | None = None
     study_folder: str = _typed("")

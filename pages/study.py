@@ -9,8 +9,7 @@ from ..charts import study as charts
 from ..study import verdict
 from ..study.findings import Findings, findings
 from ..study.folder import Study, open_study, stored_studies
-from . import leaderboard
-from .widgets import display, frame, inputs, study_pairs, study_sections
+from .widgets import display, frame, inputs, shipped_models, study_pairs, study_sections
 
 _SHIPPED = "shipped"
 
@@ -43,9 +42,9 @@ def page() -> None:
         if name in sections:
             sections[name](study, found.tables)
         elif name == "Leaderboard":
-            leaderboard.methods()
+            shipped_models.methods()
         else:
-            leaderboard.models()
+            shipped_models.models()
 
 
 @lru_cache(maxsize=4)

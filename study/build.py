@@ -6,13 +6,11 @@ For ``scores``, train the control first: ``wordshap train movies-bert-labels-onl
 import argparse
 import json
 
-import pandas as pd
-
 from ..data import MOVIES, load_dataset
 from ..evaluation import evaluate, pair_agreement, summarize
 from ..models import MOVIE_MODELS, load_model, twin_of
 from ..models.training.splits import split_examples
-from ..progress import Progress, terminal_progress, tracked
+from ..progress import Progress, terminal_progress
 from ..storage import replacing, write_text
 from . import leaderboard
 from .baselines import RATIONALES_FILE, describe_rationales
@@ -37,7 +35,8 @@ def main() -> None:
             write_text(RATIONALES_FILE, table.to_csv(index=False, float_format="%.4f"))
         elif arguments.what == "leaderboard":
             for name in arguments.models or MOVIE_MODELS:
-                _enter(name, arguments.movies, arguments.reviews, progress)
+                reviews = load_dataset(arguments.movies, "test")
+                leaderboard.build(name, reviews, arguments.reviews, progress)
         else:
             for name in arguments.models or [*SCORED_MODELS, "tweets-bert"]:
                 _score(name, arguments.movies, arguments.tweets, progress)
@@ -62,20 +61,6 @@ def _score(name: str, movies: str, tweets: str, progress: Progress) -> None:
     card = load_model(name).card
     assert card
     write_text(FOLDER / f"{name}.json", card.to_json())
-
-
-def _enter(name: str, movies: str, count: int, progress: Progress) -> None:
-    """Goes on from the reviews that the model's file already holds: delete it to start anew."""
-    path, model = leaderboard.FOLDER / f"{name}.csv", load_model(name)
-    rows = leaderboard.entries(name).to_dict("records") if path.exists() else []
-    reviews = leaderboard.drawn(load_dataset(movies, "test"), count)
-    for seed, review in enumerate(tracked(reviews, progress, f"{name}:")):
-        if all(row["id"] != review.id for row in rows):
-            rows += [
-                {"id": review.id, "method": way, **leaderboard.entry(model, way, review, seed)}
-                for way in leaderboard.ENTRANTS
-            ]
-            write_text(path, pd.DataFrame(rows).to_csv(index=False, float_format="%.4f"))
 
 
 if __name__ == "__main__":

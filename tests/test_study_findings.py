@@ -10,9 +10,9 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, f1_score
 
 from wordshap.evaluation.plausibility import top
-from wordshap.models import ARMS, MOVIE_MODELS, load_model
+from wordshap.models import ARMS
 from wordshap.models.networks.rationale import ABSENT_ID
-from wordshap.study import aggregates, leaderboard, verdict
+from wordshap.study import aggregates, verdict
 from wordshap.study.baselines import describe_rationales, f1_ceilings, shipped_rationales
 from wordshap.study.beyond import beyond
 from wordshap.study.findings import analyse, findings
@@ -150,33 +150,6 @@ def test_a_shipped_figure_leads_back_to_its_pairs_reviews_and_word_values(test_r
             assert len(values) == min(pair["input_size"], len(review.words))
             share = top(values, 20) @ review.rationale[: len(values)] / 20
             assert share == pytest.approx(reviews.loc[review.id, arm], abs=0.03)
-
-
-@pytest.mark.parametrize("name", MOVIE_MODELS)
-def test_a_leaderboard_entry_comes_out_again(name, test_reviews):
-    (review,), model = leaderboard.drawn(test_reviews, 1), load_model(name)
-    stored = leaderboard.entries(name).set_index(["id", "method"])
-    # Another processor's rounding may steer auto's sampling elsewhere.
-    allowed = {"random": 0.02, "human": 0.02}
-    allowed |= {"integrated-gradients": 0.02, "auto": 0.08} if name == "movies-bert" else {}
-    for method, slack in allowed.items():
-        expected = stored.loc[review.id, method].dropna().to_dict()
-        assert leaderboard.entry(model, method, review, 0) == pytest.approx(expected, abs=slack)
-
-
-def test_the_leaderboard_tells_of_losses_too():
-    rows = [
-        ("comprehensiveness_aopc", "lime", 0.2, 0.1, 0.3),
-        ("comprehensiveness_aopc", "partition", 0.1, -0.1, 0.3),
-        ("sufficiency_aopc", "lime", 0.2, 0.1, 0.3),
-        ("average_precision", "partition", -0.2, -0.3, -0.1),
-        ("average_precision", "random", 0.2, 0.1, 0.3),
-    ]
-    own = pd.DataFrame(rows, columns=["measure", "method", "auto_less_this", "gap_low", "gap_high"])
-    assert leaderboard.standing(own.assign(reviews=9)).startswith(
-        "On comprehensiveness (AOPC), auto beats lime; is level with partition. On sufficiency"
-        " (AOPC), auto trails lime. On average precision, auto trails partition."
-    )
 
 
 def test_the_noise_floor_from_the_pairs_own_files():

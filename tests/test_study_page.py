@@ -40,7 +40,7 @@ def test_study_from_its_answer_down_to_a_review(page, url):
         page.get_by_role("tab", name=tab).click()
         settle(page)
         assert page.locator(".js-plotly-plot").count() > 1
-    page.get_by_text("This model's reviews").click()
+    page.get_by_text("Every text").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     assert download.value.path().read_text("utf-8-sig").startswith("id,method")

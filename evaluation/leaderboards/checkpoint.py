@@ -27,7 +27,7 @@ class Checkpoint:
             stored = Leaderboard.load(self._path)
             if (stored.model, stored.settings) != (board.model, board.settings):
                 raise self._mismatch("another model or other settings")
-            methods = list(dict.fromkeys(stored.methods + board.methods))
+            methods = list(dict.fromkeys(board.methods + stored.methods))
             self._board = replace(board, methods=methods, texts=stored.texts)
         self._texts = {text["fingerprint"]: text for text in self._board.texts}
 
