@@ -72,8 +72,8 @@ def _run(contest: Contest, job: Any) -> None:
                 contest.run(progress, until=goal)
             finally:  # a click on Stop, or a closed tab, ends the run with an exception too
                 finished.record(job, max(contest.done, finished.count(job)))
-        if is_running:
-            _set_running(False)
+        _set_running(False)
+        if is_running and contest.done == contest.total:
             st.rerun()  # without the Stop button
     if contest.done < contest.total:
         label = f"Rank the methods on {frame.counted(contest.total, 'text')}"
@@ -89,7 +89,12 @@ def _introduction(dataset: str) -> None:
         " take minutes each, but you can stop at any time and go on later.",
         "Add data to use your own texts." if dataset == SAMPLE else "",
     )
-    address.page_link("study", "See the shipped models' results", {"section": "Leaderboard"})
+    address.page_link(
+        "study",
+        "See the shipped models' results",
+        {"section": "Leaderboard"},
+        icon=":material/arrow_forward:",
+    )
 
 
 def _results(contest: Contest) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from numbers import Integral
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,8 @@ import numpy as np
 from ...data import as_examples
 from ...errors import WordshapError
 from ...explainers import cache as store
-from ...explainers import methods as our_methods
 from ...models import DEFAULT_MODEL, Model, load_model
-from ...options import DEFAULT_CHECKS, METHODS, Options
+from ...options import DEFAULT_CHECKS, Options
 from ...progress import Progress, silent
 from ..scoring import caveats
 from .attributions import Attributions
@@ -92,9 +90,6 @@ class Contest:
 
     def run(self, progress: Progress = silent, until: int | None = None) -> Leaderboard:
         """Measure the texts that are left, or as many as bring ``done`` to ``until``."""
-        for entrant in self._entrants:
-            if isinstance(entrant.method, str):  # importing a library is no cost of its method
-                resolve_name(f"{our_methods.__name__}.{METHODS[entrant.method].function}")
         try:
             for index in self._order[self.done : until]:
                 self.leaderboard.texts.append(self._measure(index, progress))

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -121,6 +123,8 @@ class Trial:
     def _timed(
         self, entrant: Entrant, progress: Progress, **changes: Any
     ) -> tuple[np.ndarray, Figures]:
+        if isinstance(entrant.method, str):
+            _warm_up(entrant.method)
         start = time.perf_counter()
         e = self._explain(entrant, self.model, progress, **changes)
         seconds = time.perf_counter() - start
@@ -145,6 +149,13 @@ class Trial:
             figures[name] = [float(answers[share][erasure.answer]) for share in CURVE_SHARES]
             figures[f"{name}_auc"] = float(np.trapezoid(figures[name], CURVE_SHARES))
         return figures
+
+
+@cache
+def _warm_up(method: str) -> None:
+    """Importing and compiling a method's library is no part of its cost on a text."""
+    with suppress(WordshapError):  # a function has no gradients
+        explain("one two three", lambda texts: [len(text) / 20 for text in texts], method=method)
 
 
 def _zeros(game: Game) -> np.ndarray:

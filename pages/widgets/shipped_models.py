@@ -18,7 +18,12 @@ def methods() -> None:
     board = leaderboard.shipped(model)
     frame.note(f"These figures are from {len(board.texts)} whole test reviews, drawn at random.")
     standings.show(board, timed=False)
-    address.page_link("leaderboard", "Rank the methods on your own model and data", {})
+    address.page_link(
+        "leaderboard",
+        "Rank the methods on your own model and data",
+        {},
+        icon=":material/arrow_forward:",
+    )
 
 
 def models() -> None:
