@@ -8,9 +8,10 @@ from wordshap.benchmarks.browser import press, settle, traces
 
 
 def test_a_run_gives_the_apis_verdict_and_survives_a_reload(page, url):
-    methods = ["occlusion", "partition"]
+    methods = ["occlusion", "auto-by-sentence"]
     query = "&".join(f"entrants={name}" for name in methods)
     page.goto(f"{url}/leaderboard?dataset=sample&most-texts=3&{query}")
+    expect(page.get_by_role("button", name="Rank the methods")).to_be_visible()
     press(page, "Rank the methods on 3 texts")
     heading = page.get_by_role("heading", name="Which method to trust on movies-bert, from 3 texts")
     expect(heading).to_be_visible()

@@ -48,7 +48,8 @@ class Contest:
         self.model = load_model(model)
         # Attributions that come as a list are matched by position, so no text may be skipped.
         self.examples = as_examples(examples, skip_empty=not attributions)
-        checked = Options(**options | {"scale": options.get("scale") or self.model.scales[0]})
+        options["scale"] = options.get("scale") or self.model.scales[0]
+        checked = Options(**options)
         self._options = {name: vars(checked)[name] for name in _SHARED_OPTIONS}
         self._equal_budget, self._checks = equal_budget, checks
         if methods is None:

@@ -46,7 +46,8 @@ class Trial:
         self.example, self.model = example, model
         by_word = options | {"unit": "word", "budget": None}
         self._blank = scored_explanation(example, model, method=_zeros, cache=False, **by_word)
-        self._options = options | {"target": self._blank.target, "fixed": self._blank.fixed}
+        self._options: dict[str, Any] = dict(options)
+        self._options |= {"target": self._blank.target, "fixed": self._blank.fixed}
         self._words = scored_words(self._blank, example)
         self._rationale = np.array(example.rationale or (), dtype=bool)[self._words]
         self._rankings: dict[str, np.ndarray] = {}

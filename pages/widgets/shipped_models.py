@@ -14,10 +14,10 @@ _LEVELS = {"by word": "", "by sentence": "sentence_"}
 
 
 def methods() -> None:
-    model = inputs.select("Model", leaderboard.ranked_models(), "entrant", width=260)
-    board = leaderboard.shipped(model)
-    frame.note(f"These figures are from {len(board.texts)} whole test reviews, drawn at random.")
-    standings.show(board, timed=False)
+    if ranked := leaderboard.ranked_models():
+        board = leaderboard.shipped(inputs.select("Model", ranked, "entrant", width=260))
+        frame.note(f"These figures are from a random {len(board.texts)} whole test reviews.")
+        standings.show(board, timed=False)
     address.page_link(
         "leaderboard",
         "Rank the methods on your own model and data",
