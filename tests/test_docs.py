@@ -1,3 +1,5 @@
+"""The manual's examples run, and its links lead somewhere."""
+
 import re
 import shlex
 from pathlib import Path
@@ -7,19 +9,27 @@ import pytest
 from wordshap.cli import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-EXAMPLES = [
-    code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.S)
-]
-COMMANDS = [
-    line
-    for page in PAGES
-    for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)
-    for line in block.splitlines()
-]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+DOWNLOADING = ("your-model.md",)
 
 
-@pytest.mark.parametrize("code", EXAMPLES, ids=range(len(EXAMPLES)))
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+
+
+def examples():
+    """A tutorial is one program. Elsewhere, each block stands by itself."""
+    for page in PAGES:
+        code = blocks(page, "python")
+        marks = [pytest.mark.hub] if page.name in DOWNLOADING else []
+        for index, program in enumerate(["".join(code)] if "tutorials" in page.parts else code):
+            yield pytest.param(program, id=f"{page.stem}-{index}", marks=marks)
+
+
+COMMANDS = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
+
+
+@pytest.mark.parametrize("code", list(examples()))
 def test_examples_run_and_explain_something(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -34,10 +44,20 @@ def test_commands_run_and_write_their_files(command, tmp_path, monkeypatch, caps
     assert all((tmp_path / name).stat().st_size for name in re.findall(r"--out (\S+)", command))
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     links = [
-        (page, link)
+        (page, page.parent / file if file else page, anchor)
         for page in PAGES
-        for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())
+        for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text())
     ]
-    assert links and [link for page, link in links if not (page.parent / link).exists()] == []
+    broken = [
+        f"{page.name}: {target.name}#{anchor}"
+        for page, target, anchor in links
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert links and broken == []
