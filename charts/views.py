@@ -5,6 +5,7 @@ import xxhash
 
 from ..errors import WordshapError
 from ..explainers import Explanation
+from ..explainers.assembly import ROUGH
 from . import style, wording
 from .bars import word_bars
 from .levels import leading_level
@@ -24,6 +25,8 @@ def plot(explanation: Explanation, view: str = "bars") -> go.Figure:
     (e,) = leading_level([explanation])
     title = style.literal(wording.verdict(e), 80)
     key = style.key(e.target, is_number=not e.classes)
+    if (explanation.relative_error or 0) > ROUGH:
+        key += f"    These {e.unit} values are about {e.relative_error or 0:.0%} off."
     if view == "ranked":
         figure = ranked(e.words, panel(e), title, key)
     elif view == "force":

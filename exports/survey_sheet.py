@@ -7,7 +7,7 @@ from ..errors import WordshapError
 from ..evaluation import Survey
 from ..options import SURVEY_VIEWS
 from .design import Design
-from .sheet import Block, Confusion, Rows, Sheet, plain_tokens, shortened
+from .sheet import Block, Confusion, Rows, Sheet, Token, shortened
 
 _WORD_CHARACTERS = 40
 
@@ -44,7 +44,7 @@ def _words(survey: Survey, by: str) -> list[Block]:
     for label in charted_classes(survey):
         words = top[top["class"] == label]
         rows = [
-            plain_tokens(f"{shortened(word, _WORD_CHARACTERS)} ({texts:,})")
+            [Token(f"{shortened(word, _WORD_CHARACTERS)} ({texts:,})")]
             for word, texts in zip(words["word"], words["texts"], strict=True)
         ]
         errors = words[f"{by}_margin"].fillna(0).to_numpy() / style.Z95

@@ -63,7 +63,9 @@ def survey():
     texts = [TEXT, "so thin", "thin soup", "wonderful", "No view"]
     examples = [Example(text, id=text, label="positive") for text in texts]
     model = FunctionClassifier(
-        lambda texts: [[0, score(text)] for text in texts], ["negative", "positive"], scores=True
+        lambda texts: [[-score(text), score(text)] for text in texts],
+        ["negative", "positive"],
+        scores=True,
     )
     return wordshap.Survey(examples, model, method="occlusion").run()
 
@@ -133,7 +135,7 @@ def test_a_surveys_figures(survey, view):
     assert_legible(survey, view=view, width="column")
     assert "predicts no class for 1 of 5" in says(survey, view=view)
     assert "predicts no class for 1 of 5" in render(survey, "tex", Design(view=view)).decode()
-    assert view != "reliance" or ("score scale" in says(survey) and "(2)" in says(survey))
+    assert view != "reliance" or ("score scale" in says(survey) and "thin (2)" in says(survey))
 
 
 def test_bars_have_the_values_heights_on_one_scale(marked):
@@ -219,6 +221,7 @@ def test_words_that_are_noise_give_way_to_sentences(marked):
     assert "sentence values for" in says(noisy) and "so this shows sentences" in says(noisy)
     assert "human rationale" in says(noisy)
     assert "word values for" in says(noisy, rough=True)
+    assert "These sentence values are about" in noisy.plot().layout.title.subtitle.text
 
 
 def test_ties_scores_pairs_and_phrases():
