@@ -13,7 +13,7 @@ from ..paths import cache_dir
 MAX_BYTES = 256_000_000
 _FILE = "explanations-v1.sqlite"
 _CHECK = 8
-_LIBRARIES = ("captum", "numpy", "scikit-learn", "scipy", "shap", "tokenizers")
+_LIBRARIES = ("captum", "numpy", "scikit-learn", "scipy", "shap", "tokenizers", "torch")
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 

@@ -284,3 +284,9 @@ def test_loading_leaves_transformers_logging_as_it_was(tmp_path):
     load_model(tmp_path)
     assert (tf.logging.get_verbosity(), tf.logging.is_progress_bar_enabled()) == before
     assert before[0] == logging.WARNING
+
+
+def test_a_revision_does_not_depend_on_the_folder(tmp_path):
+    for name in ("here", "there"):
+        build(tmp_path / name, "bert")
+    assert load_model(tmp_path / "here").revision == load_model(tmp_path / "there").revision

@@ -69,7 +69,7 @@ class NetworkBackend(Backend):
 
     def digest(self) -> str:
         """It is computed anew each time, since weights can be changed in memory without a trace."""
-        digest = xxhash.xxh3_128(repr((torch.__version__, self._settings())).encode())
+        digest = xxhash.xxh3_128(repr(self._settings()).encode())
         for weight in self.network.state_dict().values():
             digest.update(weight.cpu().flatten().view(torch.uint8).numpy().data)
         return digest.hexdigest()

@@ -26,7 +26,8 @@ class TransformersBackend(NetworkBackend):
 
     def _settings(self) -> object:
         adapters = getattr(self.network, "peft_config", None)
-        config = self.network.config.to_json_string(use_diff=False)
+        config = self.network.config.to_dict()
+        config.pop("_name_or_path", None)  # a model is the same wherever its folder is
         return super()._settings(), transformers.__version__, config, adapters
 
 
