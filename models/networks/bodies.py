@@ -13,7 +13,8 @@ from ..settings import RationaleSettings
 KERNEL = 5
 _SHORT_ROW = 128
 _ATTENTION_REACH = 16  # words further apart than this count as equally far
-_NEAR_SLOPE, _FAR_SLOPE, _WRONG_SIDE = 1.0, 0.1, 8.0
+_NEAR_SLOPE, _FAR_SLOPE, _WRONG_SIDE = 0.5, 0.1, 8.0
+_ATTENTION_GAIN = 4.0  # brings the embeddings to about the size that layer normalisation would
 
 
 class Cnn(nn.Module):
@@ -94,7 +95,6 @@ class _Layer(nn.TransformerEncoderLayer):
 class Transformer(nn.Module):
     def __init__(self, settings: RationaleSettings) -> None:
         super().__init__()
-        self.directed_heads = settings.heads if settings.directed_attention else 0
         # Zeros widen embeddings that the heads do not divide.
         self.width = settings.embedding_size + -settings.embedding_size % settings.heads
         self.layers = nn.ModuleList(
@@ -115,11 +115,36 @@ class Transformer(nn.Module):
         angles = torch.arange(states.shape[1], device=states.device)[:, None] * rates
         states = pad(states, (0, self.width - states.shape[2]))
         states = states + 0.3 * torch.cat([angles.sin(), angles.cos()], dim=-1)
-        bias = _directed_bias(self.directed_heads, states) if self.directed_heads else None
         for layer in self.layers:
             assert isinstance(layer, _Layer)
             # At full strength, one step can move every word's logit at once and flip the mask.
-            states = torch.lerp(states, layer.changed(states, real, bias), 0.2)
+            states = torch.lerp(states, layer.changed(states, real), 0.2)
+        return states
+
+
+class _Gain(nn.Module):
+    def forward(self, states: Tensor) -> Tensor:
+        return _ATTENTION_GAIN * states
+
+
+class DirectedTransformer(Transformer):
+    """Learns where words stand from a bias on its attention, and has no layer normalisation.
+
+    Normalising a dropped word's zeros magnifies its gradient, and that drowns the generator's.
+    """
+
+    def __init__(self, settings: RationaleSettings) -> None:
+        super().__init__(settings)
+        self.heads = settings.heads
+        for layer in self.layers:
+            layer.norm1, layer.norm2 = _Gain(), nn.Identity()
+
+    def forward(self, states: Tensor, real: Tensor | None) -> Tensor:
+        states = pad(states, (0, self.width - states.shape[2]))
+        bias = _directed_bias(self.heads, states)
+        for layer in self.layers:
+            assert isinstance(layer, _Layer)
+            states = layer.changed(states, real, bias)
         return states
 
 
@@ -132,12 +157,13 @@ def _directed_bias(heads: int, states: Tensor) -> Tensor:
     offsets = (positions - positions[:, None]).clamp(-_ATTENTION_REACH, _ATTENTION_REACH)
     head = torch.arange(heads, device=states.device)[:, None, None]
     slopes = torch.where(head % 2 == 0, _NEAR_SLOPE, _FAR_SLOPE)
-    wrong_side = torch.where(head < heads // 2, offsets > 0, offsets < 0)
+    wrong_side = torch.where(head < heads // 2, offsets >= 0, offsets <= 0)
     return -slopes * offsets.abs() - _WRONG_SIDE * wrong_side
 
 
-BODY_CLASSES: dict[str, type[Cnn | Lstm | Transformer]] = {
-    "cnn": Cnn,
-    "lstm": Lstm,
-    "transformer": Transformer,
-}
+def make_body(settings: RationaleSettings) -> Cnn | Lstm | Transformer:
+    if settings.body == "cnn":
+        return Cnn(settings)
+    if settings.body == "lstm":
+        return Lstm(settings)
+    return DirectedTransformer(settings) if settings.directed_attention else Transformer(settings)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ..settings import RationaleSettings
-from .bodies import BODY_CLASSES
+from .bodies import make_body
 
 # Neither can be typed: words reach the tokenizer in lower case.
 ABSENT, UNKNOWN = "[ABSENT]", "[UNKNOWN]"
@@ -19,9 +19,9 @@ class RationaleNetwork(nn.Module):
         super().__init__()
         self.settings = settings
         self.embedding = nn.Embedding(vocabulary, settings.embedding_size, padding_idx=ABSENT_ID)
-        self.generator = BODY_CLASSES[settings.body](settings)
+        self.generator = make_body(settings)
         self.selector = nn.Linear(self.generator.width, 1)
-        self.encoder = BODY_CLASSES[settings.body](settings)
+        self.encoder = make_body(settings)
         self.head = nn.Linear(self.encoder.width, labels)
         # Start by keeping every word and saying nothing. A head that guesses at random would
         # teach the generator to drop everything before the encoder has learned.

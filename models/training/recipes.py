@@ -42,7 +42,14 @@ NETWORKS = {
     "cnn": replace(_NETWORK, dilated_layers=2, continuity=0.3, kept_target=0.23),
     "lstm": replace(_NETWORK, body="lstm", hidden_size=32, learning_rate=5e-3),
     "transformer": replace(
-        _NETWORK, body="transformer", hidden_size=64, heads=4, directed_attention=True
+        _NETWORK,
+        body="transformer",
+        hidden_size=96,
+        heads=4,
+        directed_attention=True,
+        kept_target=0.24,
+        phrase_kept_target=0.5,
+        learning_rate=4e-3,
     ),
 }
 """Each body's settings, for the shipped pairs and for users' own."""
@@ -55,7 +62,7 @@ def _for_movies(network: RationaleSettings) -> RationaleSettings:
         embeddings_from=DISTILBERT_SST2,
         teacher=DISTILBERT_SST2,
         epochs=3,
-        free_epochs=0.5,
+        free_epochs=1 if network.body == "transformer" else 0.5,  # attention learns negation slowly
         ramp_epochs=0.75,
     )
 
