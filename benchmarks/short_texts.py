@@ -1,34 +1,47 @@
 """The shipped models on short sentences: SST-2's development set, and our own by kind."""
 
 import argparse
-from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from ..data import Example, load_dataset
 from ..evaluation import predictions, summarize
-from ..models import MOVIE_MODELS, load_model
+from ..models import MOVIE_MODELS, Model, load_model
 from .samples import TEXTS
 
 
-def _accuracy(model: str, examples: list[Example]) -> str:
-    row = summarize(predictions(load_model(model), examples)).loc["accuracy"]
+def _accuracy(model: Model, examples: list[Example]) -> str:
+    """A tie is no prediction, so it counts as wrong."""
+    row = summarize(predictions(model, examples)).loc["accuracy"]
     return f"{row['mean']:.3f} ({row['low']:.2f} to {row['high']:.2f})"
+
+
+def _masks(model: Model, examples: list[Example]) -> list[str]:
+    """The generator's mean kept share, and the number of sentences of which it keeps nothing."""
+    if model.rationale(examples[0]) is None:
+        return ["", ""]
+    shares = np.array([np.mean(model.rationale(example) or ()) for example in examples])
+    return [f"{shares.mean():.0%}", str(np.sum(shares == 0))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sst2", help="SST-2's development set, a table with labels 0 and 1")
+    parser.add_argument("sst2", help="a table of SST-2's sentences, with labels 0 and 1")
     parser.add_argument("models", nargs="*", default=MOVIE_MODELS)
+    parser.add_argument(
+        "--validation", action="store_true", help="use the sentences that settings are chosen on"
+    )
     arguments = parser.parse_args()
-    names = {"0": "negative", "1": "positive"}
-    sets = {"SST-2": [replace(e, label=names[str(e.label)]) for e in load_dataset(arguments.sst2)]}
-    kinds = pd.read_csv(TEXTS / "negation.tsv", sep="\t")["kind"]
-    for kind, example in zip(kinds, load_dataset(TEXTS / "negation.tsv"), strict=True):
+    sets = {"SST-2": load_dataset(arguments.sst2, labels={0: "negative", 1: "positive"})}
+    ours = TEXTS / ("negation_validation.tsv" if arguments.validation else "negation.tsv")
+    for kind, example in zip(pd.read_csv(ours, sep="\t")["kind"], load_dataset(ours), strict=True):
         sets.setdefault(kind, []).append(example)
-    print(f"| Model | {' | '.join(sets)} |")
-    for model in arguments.models:
-        print(f"| {model} | {' | '.join(_accuracy(model, each) for each in sets.values())} |")
+    print(f"| Model | {' | '.join(sets)} | SST-2 words kept | Nothing kept |")
+    for name in arguments.models:
+        model = load_model(name)
+        cells = [_accuracy(model, each) for each in sets.values()] + _masks(model, sets["SST-2"])
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

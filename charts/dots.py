@@ -1,4 +1,4 @@
-"""Means with their intervals, a row each, in panels side by side."""
+"""Means with their intervals, one row each, in panels side by side."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ def dot_plot(
     several = len({dots.name for series in panels.values() for dots in series}) > 1
     axis_room = 48 if axis else 28
     layout = style.layout(
-        max(row_pixels * len(labels), 80), margin={"t": 44, "b": axis_room + 34 * several}
+        max(row_pixels * len(labels), 80), margin={"t": 44, "b": axis_room + (34 if several else 0)}
     )
     for index, (title, series) in enumerate(panels.items()):
         x = f"x{index + 1}" if index else "x"
@@ -55,13 +55,22 @@ def dot_plot(
             traces.append(_trace(dots, labels) | {"xaxis": x, "showlegend": dots.name not in named})
             named.add(dots.name)
         above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False}
-        heading = {"text": f"<b>{style.literal(title, 60)}</b>", "yshift": 16 * any(lines or ())}
+        heading = {
+            "text": f"<b>{style.literal(title, 60)}</b>",
+            "yshift": 16 if any(lines or ()) else 0,
+        }
         notes.append({"x": 0.5, "xref": f"{x} domain", **above, **heading})
-        for name, level in (lines or {}).items():
+        by_level = sorted((lines or {}).items(), key=lambda item: item[1])
+        for place, (name, level) in enumerate(by_level):
             line = {"color": style.NEUTRAL, "dash": "dot", "width": 1.5}
             span = {"x0": level, "x1": level, "xref": x, "y0": 0, "y1": 1, "yref": "paper"}
             shapes.append({"type": "line", "line": line, **span})
-            notes.append({"x": level, "xref": x, "text": name, "font": {"size": 11}, **above})
+            # The last two of several levels may lie close, so their names point apart.
+            sides = (
+                {len(by_level) - 2: "right", len(by_level) - 1: "left"} if len(by_level) > 2 else {}
+            )
+            label = {"text": name, "font": {"size": 11}, "xanchor": sides.get(place, "center")}
+            notes.append({"x": level, "xref": x, **label, **above})
     rows = {
         "tickvals": list(range(len(labels))),
         "ticktext": [style.literal(label, 44) + " " for label in labels],

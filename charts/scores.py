@@ -19,18 +19,23 @@ _LOOKS = {
 
 def _look(model: str) -> tuple[str, str, str]:
     colour, symbol = _LOOKS.get(model.partition("-")[0], (style.NEUTRAL, "circle"))
-    control = model.endswith(("zero_intrinsic", "labels-only"))
-    return colour, symbol + "-open" * control, "dash" if control else "solid"
+    if model.endswith(("zero_intrinsic", "labels-only")):
+        return colour, f"{symbol}-open", "dash"
+    return colour, symbol, "solid"
 
 
 def intervals(summaries: Mapping[str, pd.DataFrame], metric: str, title: str) -> go.Figure:
-    """Each model's mean with its 95% interval, and the chance level."""
+    """Each model's mean with its 95% interval, and the baselines."""
     rows = pd.DataFrame({name: table.loc[metric] for name, table in summaries.items()}).T
     series = [
         Dots("mean", [row], [mean], ([low], [high]), *_look(str(name))[:2])
         for row, (name, mean, low, high) in enumerate(rows[["mean", "low", "high"]].itertuples())
     ]
     baselines = {"chance": rows["chance"].mean()}
+    word_metric = metric.removeprefix("sentence_")  # position has no sentences to add up
+    position = pd.Series([table.loc[word_metric, "position"] for table in summaries.values()])
+    if position.notna().any():
+        baselines["position"] = position.mean()
     if metric.endswith("token_f1"):
         everything = [table.loc["select_everything_f1", "mean"] for table in summaries.values()]
         baselines["all words"] = sum(everything) / len(everything)
@@ -43,7 +48,7 @@ def curves(
     titles: tuple[str, str],
     everything: float,
 ) -> go.Figure:
-    """A line a model over the metrics in ``ticks``; random words and all words are baselines."""
+    """One line per model over the metrics in ``ticks``; random words and all words are baselines."""
     metrics, x = list(ticks), list(range(len(ticks)))
     figure = go.Figure(layout=style.layout(270, subtitle=f"<b>{titles[0]}</b>", margin={"b": 150}))
     for name, table in summaries.items():
@@ -52,10 +57,14 @@ def curves(
         line = {"color": colour, "dash": dash}
         figure.add_scatter(x=x, y=y, name=style.literal(name), line=line, marker_symbol=symbol)
     chance = pd.concat([table.loc[metrics, "chance"] for table in summaries.values()], axis=1)
-    for name, y, dash in (
+    position = pd.concat([table.loc[metrics, "position"] for table in summaries.values()], axis=1)
+    baselines = [
         ("random words, as many", chance.mean(axis=1).tolist(), "dot"),
         ("select everything", [everything] * len(x), "longdash"),
-    ):
+    ]
+    if position.notna().any(axis=None):
+        baselines.append(("later words first", position.mean(axis=1).tolist(), "dashdot"))
+    for name, y, dash in baselines:
         figure.add_scatter(
             x=x, y=y, name=name, mode="lines", line={"color": style.NEUTRAL, "dash": dash}
         )

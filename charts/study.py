@@ -15,6 +15,7 @@ from .dots import Dots, dot_plot
 
 OURS = "#7f8db0"
 GAP = "intrinsic less zero_intrinsic"
+_CEILING_INPUT_SIZES = (100, 300, 500)
 _ARM_SYMBOLS = dict(zip(ARMS, ("circle", "circle-open"), strict=True))
 
 
@@ -91,9 +92,31 @@ def levels(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
             series[0],
             series[3],
             _joined("chance", series[1::3]),
+            _position(own, metrics),
             _joined("the thesis", series[2::3]),
         ]
     return dot_plot([METRICS[metric] for metric in metrics], panels, row_pixels=30)
+
+
+def _position(tests: pd.DataFrame, metrics: Sequence[str]) -> Dots:
+    known = tests.dropna(subset="position")
+    rows = [metrics.index(metric) for metric in known["metric"]]
+    return Dots("position", rows, known["position"], symbol="triangle-right-open")
+
+
+def ceilings(table: pd.DataFrame) -> go.Figure:
+    """The thesis's F1 at each threshold, between chance and the highest that is possible."""
+    panels = {}
+    for input_size in _CEILING_INPUT_SIZES:
+        own = table[table["input_size"] == input_size]
+        rows = range(len(own))
+        published = own["thesis_lowest"], own["thesis_highest"]
+        panels[f"First {input_size} words"] = [
+            Dots("highest possible", rows, own["ceiling"], colour=OURS),
+            Dots("chance", rows, own["chance"], symbol="line-ns"),
+            Dots("the thesis's range", rows, sum(published) / 2, published, symbol="x-thin"),
+        ]
+    return dot_plot([f"F1 at {percent}%" for percent in own["threshold"]], panels, "F1")
 
 
 def _joined(name: str, series: Sequence[Dots]) -> Dots:
@@ -182,7 +205,7 @@ def regressions(table: pd.DataFrame) -> go.Figure:
 
 
 def pair_scatter(pairs: pd.DataFrame, metric: str, chosen: int) -> go.Figure:
-    """A dot a pair; above the diagonal, the intrinsic model has more. A click gives the pair."""
+    """One dot per pair, which a click reports. Above the diagonal, intrinsic has more."""
     both = pairs[list(ARMS)].to_numpy(dtype=float)
     ends = [float(np.nanmin(both, initial=1)), float(np.nanmax(both, initial=0))]
     line = {"color": style.NEUTRAL, "dash": "dot"}

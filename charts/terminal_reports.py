@@ -4,12 +4,22 @@ import pandas as pd
 
 from ..evaluation import Survey
 from ..study import verdict
+from ..study.baselines import f1_ceilings, shipped_rationales
 from ..study.beyond import beyond
 from ..study.findings import Findings
 from .terminal import say, show_table
 
 _LISTED = 10
-_TESTS = ["body", "metric", "intrinsic", "zero_intrinsic", "chance_intrinsic", "difference", "low"]
+_TESTS = [
+    "body",
+    "metric",
+    "intrinsic",
+    "zero_intrinsic",
+    "chance_intrinsic",
+    "position",
+    "difference",
+    "low",
+]
 _TESTS += ["high", "effect_size", "p", "p_holm", "thesis_intrinsic", "thesis_zero_intrinsic"]
 
 
@@ -35,11 +45,15 @@ def show_survey(survey: Survey) -> None:
 def show_findings(findings: Findings) -> None:
     tables = findings.tables
     headline, *grounds = verdict.answer(tables)
+    say(verdict.QUESTION)
     say(headline, "bold")
     say(" ".join(grounds))
     _section("Search", tables["searches"])
     if "tests" in tables:
         _section("Intrinsic against zero_intrinsic", verdict.chosen(tables["tests"])[_TESTS])
+    _section(
+        "The highest F1 that the thesis's definition allows", f1_ceilings(shipped_rationales())
+    )
     if "ranks" in tables:
         _section("Counterpart percentile", tables["ranks"])
     for question, finding in beyond(tables).items():

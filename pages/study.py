@@ -9,28 +9,35 @@ from ..charts import study as charts
 from ..study import verdict
 from ..study.findings import Findings, findings
 from ..study.folder import Study, open_study, stored_studies
-from .widgets import display, frame, inputs, shipped_models, study_pairs, study_sections
+from .widgets import (
+    display,
+    frame,
+    inputs,
+    shipped_models,
+    study_pairs,
+    study_sections,
+    study_summary,
+)
 
 _SHIPPED = "shipped"
 
 
 def page() -> None:
-    answer, plot = st.container(), st.container()
+    summary, plot = st.container(), st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         study = _chosen()
         found = findings(study)
         if "tests" in found.tables:
             st.button("Pairs and reviews", on_click=study_pairs.ask_for, args=("cnn top_5",))
-    (headline, *grounds), figure = _opening(found)
-    answer.subheader(headline, anchor=False)
-    answer.markdown(frame.literal(" ".join(grounds)))
-    if figure:
+    with summary:
+        study_summary.show(found.tables)
+    if "tests" in found.tables:
         with plot:
-            display.chart(figure, "differences", on_click=study_pairs.ask_for)
+            st.markdown("#### Every score, for three kinds of network")
+            display.chart(_differences(found), "differences", on_click=study_pairs.ask_for)
             frame.note(
-                "Each pair is one network trained twice: with its rationale loss (intrinsic) and"
-                " without (zero_intrinsic). Left of the line, the loss lowers the score. Lines are"
-                " 95% intervals over pairs. Click a dot for its pairs and reviews.",
+                "Left of the line, picking evidence lowers the score. Lines are 95% intervals over"
+                " pairs. Click a dot for its pairs and reviews.",
                 study_sections.SCORES_HELP,
             )
     study_pairs.show_if_asked(study)
@@ -48,10 +55,8 @@ def page() -> None:
 
 
 @lru_cache(maxsize=4)
-def _opening(found: Findings) -> tuple[list[str], go.Figure | None]:
-    tests = found.tables.get("tests")
-    figure = None if tests is None else charts.differences(verdict.chosen(tests))
-    return verdict.answer(found.tables), figure
+def _differences(found: Findings) -> go.Figure:
+    return charts.differences(verdict.chosen(found.tables["tests"]))
 
 
 def _chosen() -> Study:

@@ -10,7 +10,7 @@ import pandas as pd
 from ..evaluation import THRESHOLDS, TOP_KS, subset
 from ..models import ARMS
 from ..models.settings import KEPT_RANGE
-from .baselines import POSITION, shipped_rationales
+from .baselines import shipped_rationales
 from .folder import Study
 
 BODY_NAMES = {"cnn": "CNN", "lstm": "LSTM", "transformer": "Transformer"}
@@ -107,10 +107,10 @@ def review_scores(study: Study, body: str, variant: str, which: str = "all") -> 
 def _above_chance(scores: pd.DataFrame) -> pd.DataFrame:
     """F1 grows with the number of words picked, however well they are picked."""
     scores = scores.copy()
-    scores[POSITION] -= scores["average_precision_chance"]
     for name in METRICS:
         if (chance := f"{name}_chance") in scores:
-            scores[name] -= scores[chance]
+            for column in scores.columns.intersection([name, f"{name}_position"]):
+                scores[column] -= scores[chance]
             scores[chance] = 0.0
     return scores
 
@@ -135,11 +135,11 @@ def _all_scores(folder: Path, stamp: object, body: str) -> pd.DataFrame:
 
 def _with_position(scores: pd.DataFrame, input_size: int) -> pd.DataFrame:
     """A pair's file may lack the position baseline, which depends on the review alone."""
-    if POSITION in scores:
+    if "average_precision_position" in scores:
         return scores
     reviews = shipped_rationales()
-    by_id = reviews[reviews["input_size"] == input_size].set_index("id")[POSITION]
-    return scores.assign(**{POSITION: scores["id"].map(by_id)})
+    by_id = reviews[reviews["input_size"] == input_size].set_index("id")
+    return scores.join(by_id.filter(like="_position"), on="id")
 
 
 def model_means(scores: pd.DataFrame) -> pd.DataFrame:

@@ -13,7 +13,6 @@ from ..models import ARMS
 from ..options import SUBSETS
 from . import published
 from .aggregates import HEADLINE_METRICS, METRICS, VARIANTS, all_scores, model_means, review_scores
-from .baselines import POSITION
 from .folder import Study, Trial
 from .statistics import importance, paired, regression, unpaired
 
@@ -65,7 +64,7 @@ def tests(study: Study, body: str) -> Rows:
                 if metric not in scores or (metric, which) == ("accuracy", "correct"):
                     continue
                 chance = _chance(means, metric).mean()
-                position = means[POSITION].mean().mean()
+                position = means.get(f"{metric}_position")
                 yield {
                     "variant": variant,
                     "subset": which,
@@ -73,7 +72,7 @@ def tests(study: Study, body: str) -> Rows:
                     **means[metric].mean(),
                     **paired(means[metric, INTRINSIC], means[metric, ZERO]),
                     **chance.add_prefix("chance_"),
-                    "position": position if metric == "average_precision" else np.nan,
+                    "position": np.nan if position is None else position.mean().mean(),
                     **(published.published_test(body, metric) if thesis and which == "all" else {}),
                 }
 

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..data import Example
-from ..evaluation import THRESHOLDS
-from ..evaluation.plausibility import average_precision
+from ..evaluation import THRESHOLDS, TOP_KS
+from ..evaluation.plausibility import agreement
 from . import published
 from .protocol import Search
 
-POSITION = "average_precision_position"
-"""The average precision of ranking words by position alone, later words first."""
+POSITION_SCORES = ("average_precision", *(f"top_{k}" for k in TOP_KS))
+"""The scores that have a position baseline, ``<name>_position``: later words ranked first."""
 RATIONALES_FILE = Path(__file__).with_name("rationales.csv")
 """``describe_rationales`` of the test reviews, from ``build baselines``."""
 
@@ -27,13 +27,14 @@ def describe_rationales(reviews: Sequence[Example]) -> pd.DataFrame:
             rationale = np.array(review.rationale or (), dtype=bool)[:input_size]
             if rationale.any():
                 later_first = np.arange(len(rationale), dtype=float)
+                scores = agreement(later_first, rationale, later_first)
                 rows.append(
                     {
                         "input_size": input_size,
                         "id": review.id,
                         "words": len(rationale),
                         "rationale_words": int(rationale.sum()),
-                        POSITION: average_precision(later_first, rationale),
+                        **{f"{name}_position": scores[name] for name in POSITION_SCORES},
                     }
                 )
     return pd.DataFrame(rows)

@@ -38,7 +38,7 @@ def scored_card(model: str) -> Card:
 
 
 def overview() -> pd.DataFrame:
-    """A row a model: what its card and its scores say."""
+    """One row per model: what its card and its scores say."""
     rows = {}
     for model in SCORED_MODELS:
         card, means = scored_card(model), model_summary(model)["mean"]

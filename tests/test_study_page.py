@@ -16,7 +16,12 @@ def test_study_from_its_answer_down_to_a_review(page, url):
     visit(page, f"{url}/study")
     tables = findings(open_study()).tables
     expect(page.get_by_role("heading", name=verdict.answer(tables)[0])).to_be_in_viewport()
-    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("heading", name=verdict.QUESTION)).to_be_in_viewport()
+    top_5 = aggregates.pairs_behind(open_study(), aggregates.Aggregate("cnn", "top_5")).mean(
+        numeric_only=True
+    )
+    said = f"{top_5['intrinsic']:.3f} picking, {top_5['zero_intrinsic']:.3f} not"
+    expect(page.get_by_text(said)).to_be_in_viewport()
     dots = traces(page, "significant") + traces(page, "not significant")
     shown = {
         key: x for dot in dots for key, x in zip(dot.get("customdata", ()), dot["x"], strict=True)

@@ -47,7 +47,7 @@ def _pairs(study: Study) -> None:
         aggregate = Aggregate(
             inputs.select("Architecture", bodies, "behind_body"),
             inputs.select("Score", MEASURES, "behind_metric"),
-            inputs.select("Values", variants, "behind_variant"),
+            inputs.select("Variant", variants, "behind_variant"),
             inputs.select("Reviews", SUBSETS, "behind_subset"),
         )
     pairs = aggregates.pairs_behind(study, aggregate)
@@ -67,7 +67,7 @@ def _pairs(study: Study) -> None:
         display.clickable_rows(reviews.round(3), key, lambda id: address.change(pair_review=id))
     display.table(pairs, "pairs", "The pairs and their settings")
     display.table(reviews, "reviews", "This pair's reviews")
-    _review(study, aggregate.body, pair, review)
+    _review(aggregates.source_of(study, aggregate.variant), aggregate.body, pair, review)
 
 
 def _review(study: Study, body: str, pair: int, id: str) -> None:

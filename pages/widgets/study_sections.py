@@ -1,4 +1,4 @@
-"""The Study page's evidence, a function a tab."""
+"""The Study page's evidence, with one function for each tab."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -11,6 +11,7 @@ from ...evaluation import CONFIDENT
 from ...options import SUBSETS
 from ...study import published, verdict
 from ...study.aggregates import BODY_NAMES, HEADLINE_METRICS, METRICS
+from ...study.baselines import f1_ceilings, shipped_rationales
 from ...study.beyond import beyond
 from ...study.folder import Study
 from ...study.protocol import PRESETS
@@ -22,9 +23,9 @@ SUBSET_HELP = (
     f"Correct: the model is right. Confident: it gives its answer {CONFIDENT:.0%} or more."
 )
 SCORES_HELP = (
-    "Top-k precision is the share of the k strongest words that lie in the human rationale. F1 by"
-    " share keeps each word that alone has that share of the values, and cumulative F1 the"
-    " strongest until together they have it: the thesis can be read either way."
+    "Top-k precision is the share of the k strongest words that lie in the human rationale. F1 at a"
+    " threshold picks each word that alone has that share of the values, as the thesis does."
+    " Cumulative F1 is a check: it picks the strongest words until together they have that share."
 )
 _OUTCOMES = {
     "accuracy": "test accuracy",
@@ -83,10 +84,19 @@ def _scores(study: Study, tables: Tables) -> None:
     )
     frame.note(
         "The thesis's tables 5.2 to 5.4 and figures 5.1 to 5.6; it gives numbers for all reviews"
-        " only. Chance is as many words, picked at random. For ERASER's own pipelines, the"
-        f" thesis quotes an accuracy and F1 of: {pipelines}."
+        " only. Chance is as many words, picked at random. Position ranks later words first. For"
+        f" ERASER's own pipelines, the thesis quotes an accuracy and F1 of: {pipelines}."
     )
     display.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
+    ceilings = f1_ceilings(shipped_rationales())
+    display.chart(charts.ceilings(ceilings), "ceilings")
+    frame.note(
+        "At a threshold of 50%, at most two words can be picked, so F1 has a ceiling. It is shown"
+        " for ERASER Movies' test reviews, cut to three of the thesis's input sizes. Where a"
+        " published figure lies above it, that figure cannot have come from the thesis's definition"
+        " at that input size."
+    )
+    display.table(ceilings, "ceilings")
 
 
 def _rankings(study: Study, tables: Tables) -> None:
@@ -132,6 +142,8 @@ def _beyond(study: Study, tables: Tables) -> None:
     figure = charts.variants(tables["tests"], "cnn", HEADLINE_METRICS)
     display.chart(figure, "variants", on_click=ask_for)
     display.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
+    if "glove_effects" in tables:
+        display.table(tables["glove_effects"], "glove", "GloVe pairs less trainable pairs")
     if "noise" in tables:
         display.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
         display.table(tables["noise"], "noise")
