@@ -47,10 +47,12 @@ def _score(name: str, movies: str, tweets: str, progress: Progress) -> None:
         # The test tweets have no selected spans, and a neutral tweet's span is all of it.
         held_out = split_examples(load_dataset(tweets))["val"]
         polar = [tweet for tweet in held_out if tweet.label != "neutral"]
-        table = summarize(evaluate(name, polar, progress)).reset_index(names="metric")
+        table = summarize(evaluate(name, polar, progress, faithfulness=False)).reset_index(
+            names="metric"
+        )
     else:
         reviews = load_dataset(movies, "test")
-        table = evaluate(name, reviews, progress)
+        table = evaluate(name, reviews, progress, faithfulness=False)
         table["fingerprint"] = [fingerprint(review) for review in reviews]
         if twin := twin_of(name):
             pair = [load_model(name), load_model(twin)]

@@ -103,7 +103,10 @@ def test_the_shipped_scores_are_those_of_the_shipped_models(name, test_reviews):
     assert shipped.scored_card(name) == model_card(name)
     assert len(shipped.scores_for(name, test_reviews)) == 199
     reviews = sorted(test_reviews, key=lambda review: len(review.words))[:2]
-    fresh, stored = wordshap.evaluate(name, reviews), shipped.scores_for(name, reviews)
+    fresh, stored = (
+        wordshap.evaluate(name, reviews, faithfulness=False),
+        shipped.scores_for(name, reviews),
+    )
     np.testing.assert_allclose(fresh["confidence"], stored["confidence"], atol=1e-3)
     # Another processor's rounding may steer the sampling elsewhere.
     np.testing.assert_allclose(fresh["average_precision"], stored["average_precision"], atol=0.06)
