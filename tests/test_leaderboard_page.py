@@ -17,7 +17,7 @@ def test_a_run_gives_the_apis_verdict_and_survives_a_reload(page, url):
     expect(heading).to_be_visible()
     board = wordshap.leaderboard("sample", "movies-bert", methods, limit=3)
     for sentence in board.verdict():
-        expect(page.get_by_text(sentence)).to_be_visible()
+        expect(page.get_by_text(sentence, exact=True)).to_be_visible()
 
     page.get_by_text("equal for all").click()
     settle(page)
