@@ -12,6 +12,7 @@ Edits = frozenset[int]
 """Edits, by their numbers. The lower an edit's number, the more is expected of it."""
 
 LEAST_MARGIN = 1e-6  # a smaller lead could vanish by rounding in another batch
+_MOST_EDITS = 500  # pruning takes an evaluation for each
 _PREFIXES = 12
 _LARGEST_GROUP = 4
 _LEAST_WIDTH, _MOST_WIDTH = 4, 48
@@ -44,6 +45,7 @@ class Search:
     ) -> None:
         self._ask, self._places, self._sentences = margins, places, sentences
         self._pairs, self._budget = list(pairs), budget
+        self._most_edits = min(len(set(places)), budget, _MOST_EDITS)
         self.margins: dict[Edits, float] = {}
         self._best: Edits | None = None
         self._exhausted_size = 0
@@ -73,7 +75,7 @@ class Search:
 
     @property
     def _size_to_beat(self) -> int:
-        return len(set(self._places)) + 1 if self._best is None else len(self._best)
+        return self._most_edits + 1 if self._best is None else len(self._best)
 
     @property
     def _left(self) -> int:
@@ -105,7 +107,7 @@ class Search:
 
     def _try_prefixes(self, order: Iterable[int]) -> None:
         """Make the first edits in this order: a few, then more and more."""
-        edits = self._one_per_word(order)
+        edits = self._one_per_word(order)[: self._most_edits]
         sizes = np.unique(np.geomspace(1, len(edits), _PREFIXES).round().astype(int))
         for size in sizes.tolist():
             if size < self._size_to_beat:
@@ -176,10 +178,9 @@ class Search:
             needless = [edits[at] for at in np.argsort(-margins) if margins[at] > LEAST_MARGIN]
             if not needless:
                 return
-            for count in range(2, len(needless) + 1):
-                (margin,) = self._evaluate([answer - set(needless[:count])], within_budget=False)
-                if margin <= LEAST_MARGIN:
-                    break
+            for edit in needless:
+                if self._evaluate([answer - {edit}], within_budget=False)[0] > LEAST_MARGIN:
+                    answer -= {edit}
 
     def _exhaust_next_size(self) -> bool:
         """Evaluate every set of the next size, if that is cheap or settles the question."""

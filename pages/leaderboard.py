@@ -9,7 +9,7 @@ import streamlit as st
 from ..data import SAMPLE
 from ..evaluation.leaderboards import Contest, default_methods
 from ..models import Model
-from ..options import METHODS, UNITS
+from ..options import METHODS, UNITS, Options
 from .widgets import adding, address, controls, datasets, finished, frame, inputs, models, standings
 
 _MOST_TEXTS = 10_000
@@ -50,7 +50,7 @@ def page() -> None:
 
 
 def _chosen_methods(model: Model, removal: str) -> list[str]:
-    offered = [*METHODS, *(f"auto-by-{unit}" for unit in UNITS if unit != "word")]
+    offered = [*METHODS, *(f"auto-by-{unit}" for unit in UNITS if unit != Options.unit)]
     usual = default_methods(model, removal)
     chosen = inputs.several("Methods", offered, "entrants", placeholder=", ".join(usual))
     return chosen or usual

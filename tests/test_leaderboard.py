@@ -11,6 +11,7 @@ import wordshap
 from wordshap import FunctionClassifier, Leaderboard, WordshapError, leaderboard
 from wordshap.cli import main
 from wordshap.evaluation.leaderboards import Contest
+from wordshap.study import leaderboard as shipped
 
 WEIGHTS = {"superb": 3.0, "fine": 1.0, "awful": -2.5, "dull": -0.7}
 FILLERS = ["the", "film", "was", "and", "cast", "plot"]
@@ -220,3 +221,19 @@ def test_the_command_resumes_from_the_cache(tmp_path, capsys, bert, model_inputs
     written = pd.read_csv(tmp_path / "out.csv")
     np.testing.assert_allclose(written["mean"], pd.DataFrame(printed["standings"])["mean"], 1e-6)
     assert Leaderboard.from_dict(printed).methods == ["occlusion", "auto-by-phrase"]
+
+
+@pytest.mark.parametrize("name", shipped.ranked_models())
+def test_a_shipped_entry_comes_out_again(name, test_reviews):
+    stored = shipped.shipped(name)
+    counts = stored.table()["texts"].drop("human")
+    assert stored.methods == list(shipped.ENTRANTS) and set(counts) == {len(stored.texts)}
+    fresh = leaderboard(test_reviews, name, ["auto", "occlusion"], limit=1, **QUICK)
+    measures = ["comprehensiveness_aopc", "sufficiency_aopc", "deletion_auc", "average_precision"]
+    now, then = (
+        each.entries().query("text == 0").set_index("method")[measures] for each in (fresh, stored)
+    )
+    # Another processor's rounding may steer auto's sampling elsewhere.
+    for method in now.index:
+        slack = 0.08 if method == "auto" else 0.02
+        np.testing.assert_allclose(now.loc[method], then.loc[method], atol=slack)

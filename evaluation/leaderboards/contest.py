@@ -45,6 +45,8 @@ class Contest:
     ) -> None:
         """``leaderboard`` describes the parameters. Nothing is measured until ``run`` is called."""
         _check(options, limit, equal_budget, checks)
+        if attributions is not None and not isinstance(attributions, Mapping):
+            raise WordshapError('Give attributions a name, as in attributions={"mine": values}.')
         self.model = load_model(model)
         # Attributions that come as a list are matched by position, so no text may be skipped.
         self.examples = as_examples(examples, skip_empty=not attributions)

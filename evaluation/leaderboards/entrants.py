@@ -58,7 +58,7 @@ def entrants(methods: Any) -> list[Entrant]:
         methods = [methods]
     if not isinstance(methods, Mapping):
         named: dict[str, Any] = {}
-        for method in dict.fromkeys(methods):
+        for method in dict.fromkeys(map(_checked, methods)):
             name = method if isinstance(method, str) else Options(method).method_name
             is_taken = name in named or (callable(method) and name in (*METHODS, *BASELINES))
             named[f"{name} ({len(named) + 1})" if is_taken else name] = method
@@ -66,16 +66,18 @@ def entrants(methods: Any) -> list[Entrant]:
     return [
         _entrant(str(name), method)
         for name, method in methods.items()
-        if method not in BASELINES  # they always take part
+        if _checked(method) not in BASELINES  # they always take part
     ]
 
 
-def _entrant(name: str, method: Any) -> Entrant:
-    if callable(method):
-        return Entrant(name, method)
-    if not isinstance(method, str):
+def _checked(method: Any) -> Any:
+    if not (isinstance(method, str) or callable(method)):
         raise WordshapError(
-            f"{name} is no method's name and no function. Pass values that were computed"
-            " elsewhere as attributions."
+            f"A method is a name or a function, not {type(method).__name__}. Pass values that were"
+            " computed elsewhere as attributions."
         )
-    return Entrant(name, *method_and_unit(method))
+    return method
+
+
+def _entrant(name: str, method: Any) -> Entrant:
+    return Entrant(name, method) if callable(method) else Entrant(name, *method_and_unit(method))

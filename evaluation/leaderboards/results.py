@@ -84,7 +84,7 @@ class Leaderboard:
 
         ``lead`` is how much better the leader is on the texts that both have, with its 95%
         interval. ``outcome`` is "leads", "tie" or "behind", or "ahead" for a row that cannot lead:
-        a baseline, or a method that failed on some texts.
+        a baseline, or a method that failed on most texts.
         """
         entries, rows = self.entries(cost), []
         for measure in MEASURES:
@@ -93,7 +93,9 @@ class Leaderboard:
             if counts.empty:
                 continue
             sign = 1 if MEASURES[measure].more_is_better else -1
-            leader = (sign * values[counts.index[counts == counts.max()]].mean()).idxmax()
+            contenders = sign * values[counts.index[2 * counts > counts.max()]]
+            # Less each text's mean, so that a method gains nothing by missing the hard texts.
+            leader = contenders.sub(contenders.mean(axis=1), axis=0).mean().idxmax()
             bounds, tiny = self._bounds(measure), self._tiny_lead(entries, measure)
             for method, own in values.items():
                 lead = mean_interval(sign * (values[leader] - own))

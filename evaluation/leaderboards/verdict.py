@@ -28,6 +28,8 @@ def verdict(standings: Mapping[str, pd.DataFrame], methods: Sequence[str]) -> li
         if cost in standings and len(rows := _rows(standings[cost], measure)):
             evaluations = _rows(standings[cost], "evaluations")["mean"]
             sentences.append(f"{purpose}, {_advice(rows, methods, evaluations)}")
+    if not sentences:
+        return ["No text has a prediction or a rationale, so the methods cannot be ranked."]
     sentences += _checks(standings["default"])
     if texts < FEW_TEXTS:
         sentences.append(f"With only {texts} texts, a tie may hide a real difference.")
