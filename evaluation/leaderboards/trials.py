@@ -116,7 +116,9 @@ class Trial:
         self, entrant: Entrant, model: Model, progress: Progress, **changes: Any
     ) -> Explanation:
         """The cache is not used, since it would hide the cost."""
-        options = self._options | changes | ({"unit": entrant.unit} if entrant.unit else {})
+        options = self._options | changes
+        if entrant.unit:
+            options["unit"] = entrant.unit
         return explain(
             self.example, model, method=entrant.method, cache=False, progress=progress, **options
         )
