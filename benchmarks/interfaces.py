@@ -1,6 +1,5 @@
 """Each feature through the API and the command line, on small and large inputs."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,14 +7,14 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
 from statistics import median
 from typing import Any
 
-from ..data import MOVIES, Example, load_dataset, read_sample
-from ..evaluation import survey, what_if
+from ..data import MOVIES, load_dataset
+from ..evaluation import what_if
 from ..explainers import explain
 from ..exports import render
+from ..models import load_model
 from .samples import sentences
 
 _COMMAND = [sys.executable, "-m", "wordshap.cli"]
@@ -76,21 +75,29 @@ def _one_text(sizes: dict[str, list[str]]) -> None:
         row(name, median(times))
 
 
-def _dataset(name: str, examples: list[Example], folder: Path) -> None:
-    """Each way starts with an empty cache."""
-    path = folder / "texts.jsonl"
-    path.write_text("\n".join(json.dumps({"text": each.text}) for each in examples))
-    examples = load_dataset(path)
-    ways: list[Callable[[Any], object]] = [
-        lambda _: [explain(example) for example in examples],
-        lambda _: survey(examples).top_words(),
-        lambda _: _run([*_COMMAND, "survey", "--data", path]),
-    ]
-    cells = []
-    for way in ways:
-        os.environ["WORDSHAP_HOME"] = tempfile.mkdtemp(dir=folder)
-        cells.append(seconds(way, [None]))
-    row(f"{len(examples)} {name}", *cells, cells[1] / cells[0])
+def _large_models() -> None:
+    """Pairs, zero-shot labels and prompts, each with the flags that say the same."""
+    text, nli = sentences(3)[0].text, "cross-encoder/nli-MiniLM2-L6-H768"
+    prompt, labels = "Review: {text}\nDid they like it? Answer:", ["yes", "no"]
+    jobs: dict[str, tuple[Any, str, dict[str, Any], list[str]]] = {
+        "a pair": ((text, "The film is good."), nli, {}, ["--pair", "The film is good."]),
+        "zero-shot": (text, nli, {"labels": ["film", "sport"]}, ["--labels", "film,sport"]),
+        "a prompt": (
+            text,
+            "HuggingFaceTB/SmolLM2-135M-Instruct",
+            {"labels": labels, "prompt": prompt},
+            ["--labels", ",".join(labels), "--prompt", prompt],
+        ),
+    }
+    row("Work", "Evaluations", "Claimed error", "API", "Command, cold")
+    for name, (given, source, settings, flags) in jobs.items():
+        model = load_model(source, **settings)
+        model.predict([given])
+        started = time.perf_counter()
+        e = explain(given, model, cache=False)
+        elapsed = time.perf_counter() - started
+        command = [*_COMMAND, "explain", text, "--model", source, *flags, "--no-cache"]
+        row(name, e.evaluations, e.relative_error, elapsed, seconds(_run, [command]))
 
 
 def main() -> None:
@@ -99,13 +106,7 @@ def main() -> None:
         os.environ["WORDSHAP_HOME"] = folder
         render(explain("Warm up. Load the model and the fonts."), "html")
         _one_text(sizes)
-        row("Seconds", "single calls", "survey", "survey command", "survey / single calls")
-        _dataset(
-            "sentences",
-            load_dataset(Path(__file__).with_name("texts") / "negation.tsv"),
-            Path(folder),
-        )
-        _dataset("reviews", list(read_sample()), Path(folder))
+        _large_models()
 
 
 if __name__ == "__main__":

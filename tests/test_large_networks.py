@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 import truth
 from tiny_models import NLI, tiny
 
@@ -74,6 +75,19 @@ def test_low_precision_is_given_up_when_it_matters(monkeypatch):
     assert exact.exact and not nearly.exact and (exact.values == plain.values).all()
     assert (quick.base_value, quick.output) == (plain.base_value, plain.output)
     assert truth.relative_error(nearly.values, exact.values) < 3 * nearly.relative_error < 0.02
+
+
+def test_a_network_that_fails_in_low_precision_is_asked_in_full(monkeypatch):
+    monkeypatch.setattr(NetworkBackend, "has_low_precision", True)
+    model = costly()
+    forward = model.backend.forward
+
+    def fragile(batch):
+        assert not torch.is_autocast_enabled("cpu")
+        return forward(batch)
+
+    monkeypatch.setattr(model.backend, "forward", fragile)
+    assert explain(SHORT, model, budget=60).evaluations == 60
 
 
 def test_a_text_of_several_windows_gets_owen_values_and_its_sentences():

@@ -110,7 +110,8 @@ class CausalBackend(LabelWordsBackend):
         """A copy of the opening's keys and values for each of a batch's rows."""
         known = self._opening_cache
         if known is None:
-            output = self._read(self._opening.to(self.device), None, **self._last_logits_only)
+            with torch.autocast("cpu", enabled=False):  # precise evaluations use them too
+                output = self._read(self._opening.to(self.device), None, **self._last_logits_only)
             known = self._opening_cache = (self.digest(), output.cache)
         return _repeated(known[1], rows, self.device)
 

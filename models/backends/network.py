@@ -49,7 +49,8 @@ class NetworkBackend(Backend):
 
     def run(self, inputs: Sequence[np.ndarray]) -> np.ndarray:
         places, outputs = [], []
-        with torch.inference_mode():
+        # Autocast rounds the weights anew for each batch in inference mode, and once outside it.
+        with torch.no_grad() if torch.is_autocast_enabled("cpu") else torch.inference_mode():
             for indices, batch in batches_by_length(inputs, self.device):
                 with plain_failure(f"an input of {batch.shape[1]:,} tokens"):
                     outputs.append(self.forward(batch).float().cpu().numpy())

@@ -77,7 +77,7 @@ class _Segment:
         """The relative error that low precision causes, once it is measured."""
         self._enumerates = 2**own.size <= (run.options.budget or self.limit / 2)
         can_check = self.limit >= 4 * _ROUNDING_CHECKS
-        self._rounds = run.game.has_low_precision and can_check and not self._enumerates
+        self._low_precision = run.game.has_low_precision and can_check and not self._enumerates
         self._gradients: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         self._passes_left = 0
         if uses_gradients(run.game, own):
@@ -99,22 +99,28 @@ class _Segment:
             self._evaluate(exact.all_coalitions(self.own.size)[1:-1])
         elif self._passes_left:
             self._take_gradients()
-        elif self.rounded.any() and not self._rounds:
+        elif self.rounded.any() and not self._low_precision:
             self._evaluate_precisely(np.flatnonzero(self.rounded)[:room])
-        elif self._rounds and not self._rounding and self.rounded.any():
+        elif self._low_precision and not self._rounding and self.rounded.any():
             self._check_rounding(min(_ROUNDING_CHECKS, room))
-            return
         else:
             self._evaluate(sample.next_coalitions(count))
         self._measure()
 
     def _evaluate(self, coalitions: np.ndarray) -> None:
-        (scores,) = self._game.play([(self.own, coalitions)], low_precision=self._rounds)
+        asked = self.own.asked
+        try:
+            (scores,) = self._game.play([(self.own, coalitions)], self._low_precision)
+        except WordshapError:
+            if not self._low_precision:
+                raise
+            self._low_precision, self.own.asked = False, asked  # some networks fail only in it
+            (scores,) = self._game.play([(self.own, coalitions)])
         self._add(coalitions, self._latent(scores))
 
     def _add(self, coalitions: np.ndarray, latent: np.ndarray) -> None:
         self.sample.add(coalitions, latent)
-        self.rounded = np.append(self.rounded, np.full(len(latent), self._rounds))
+        self.rounded = np.append(self.rounded, np.full(len(latent), self._low_precision))
 
     def _evaluate_precisely(self, rows: np.ndarray) -> None:
         (scores,) = self._game.play([(self.own, self.sample.coalitions[rows])])
@@ -135,7 +141,9 @@ class _Segment:
         self._passes_left -= count
         coalitions = self.sample.spread_coalitions(count)
         try:
-            scores, toggled = self._game.toggles(self.own, coalitions, low_precision=self._rounds)
+            scores, toggled = self._game.toggles(
+                self.own, coalitions, low_precision=self._low_precision
+            )
         except WordshapError:  # this network cannot be patched, so evaluations must do it all
             self._passes_left = 0
             return
@@ -153,7 +161,7 @@ class _Segment:
         rounding = (self._rounding * self.rounded.mean()) ** 2 * np.mean(self.values**2)
         self.variances = sampling + rounding
         if self._rounding and sampling.mean() <= 4 * rounding:
-            self._rounds = False
+            self._low_precision = False
 
     def _latent(self, scores: np.ndarray) -> np.ndarray:
         worth = self._contexts.worth(self._index, self.own.weight * scores).mean(axis=-1)
