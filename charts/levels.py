@@ -6,7 +6,6 @@ from dataclasses import replace
 from ..errors import WordshapError
 from ..explainers import Explanation
 from ..explainers.assembly import ROUGH_NOTE
-from ..explainers.sums import summed
 
 
 def leading_level(explanations: Sequence[Explanation]) -> tuple[Explanation, ...]:
@@ -35,7 +34,7 @@ def on_common_units(explanations: Sequence[Explanation]) -> tuple[Explanation, .
             continue
         if not (first.inner and other.inner):
             raise WordshapError("These divide the text differently. Compare them by words.")
-        sums = summed(other.inner, first.inner_ranges, "phrase", None)
+        sums = other.inner.summed(first.inner_ranges, "phrase", None)
         others[index] = replace(sums, example=other.example)
     return first, *others
 

@@ -13,7 +13,7 @@ from .explanation import Explanation
 from .game import Game
 from .methods.estimate import Estimate, Interaction
 from .phrases import phrase_ranges
-from .sums import errors_of_sums, summed
+from .sums import errors_of_sums
 
 DELETED_NOTE = "The model has no mask token, so absent words were deleted."
 ROUGH_NOTE = "The values are rough"
@@ -52,7 +52,7 @@ class Assembler:
         bonds = np.zeros(count) if estimate.bonds is None else players.spread(estimate.bonds)
         cuts = {first for first, _ in by_word.sentences} | {players.playing.stop, count}
         ranges = phrase_ranges(by_word.words, list(pairwise(sorted(cuts))), by_word.values, bonds)
-        phrases = summed(by_word, ranges, "phrase", self._errors_of_sums(by_word, estimate, ranges))
+        phrases = by_word.summed(ranges, "phrase", self._errors_of_sums(by_word, estimate, ranges))
         inner = replace(by_word, unit="word", coarse=None)
         return replace(phrases, inner=self._with_notes(inner))
 

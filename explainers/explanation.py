@@ -1,6 +1,7 @@
 """The result of explaining one text."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,6 @@ from ..errors import WordshapError
 from .methods.estimate import Interaction
 from .migration import from_version_1
 from .stored_example import example_from_dict, example_to_dict
-from .sums import summed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -166,7 +166,7 @@ class Explanation:
         """
         if self.unit == "sentence":
             return self
-        return self.coarse or summed(self, self.sentences, "sentence", self.sentence_errors)
+        return self.coarse or self.summed(self.sentences, "sentence", self.sentence_errors)
 
     @property
     def finest_trusted(self) -> "Explanation":
@@ -183,6 +183,25 @@ class Explanation:
         starts = [start for start, _ in self.inner.spans]
         firsts = np.searchsorted(starts, [start for start, _ in self.spans]).tolist()
         return tuple(pairwise([*firsts, len(starts)]))
+
+    def summed(self, ranges: Sequence[Span], unit: str, errors: np.ndarray | None) -> "Explanation":
+        """The explanation with one unit for each of the ranges, which cover its words."""
+        firsts = [first for first, _ in ranges]
+        spans = tuple((self.spans[first][0], self.spans[stop - 1][1]) for first, stop in ranges)
+        starts = np.searchsorted(firsts, [first for first, _ in self.sentences]).tolist()
+        return replace(
+            self,
+            unit=unit,
+            words=tuple(self.text[start:end] for start, end in spans),
+            spans=spans,
+            sentences=tuple(pairwise([*starts, len(ranges)])),
+            parts=tuple(self.parts[first] for first in firsts),
+            values=np.add.reduceat(self.values, firsts),
+            errors=errors,
+            unread=tuple(self.unread[first] for first in firsts),
+            kept=self.kept and tuple(any(self.kept[first:stop]) for first, stop in ranges),
+            interactions=(),
+        )
 
     def plot(self, view: str = "bars") -> "go.Figure":
         """A Plotly figure: "bars" in text order, "ranked" by size, or "force"."""

@@ -1,16 +1,10 @@
-"""The values of ranges of words, such as sentences and phrases, with their standard errors."""
+"""The standard errors of sums over ranges of words, such as sentences and phrases."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..data import Span
-
-if TYPE_CHECKING:
-    from .explanation import Explanation
 
 
 def errors_of_sums(
@@ -31,25 +25,3 @@ def errors_of_sums(
     variances = own * (1 - share) * sizes / np.maximum(sizes - 1, 1)
     variances += (share * total_errors[segment]) ** 2
     return np.sqrt(np.add.reduceat(variances, np.searchsorted(pieces, range_starts)))
-
-
-def summed(
-    e: "Explanation", ranges: Sequence[Span], unit: str, errors: np.ndarray | None
-) -> "Explanation":
-    """The explanation with one unit for each of the ranges, which cover its words."""
-    firsts = [first for first, _ in ranges]
-    spans = tuple((e.spans[first][0], e.spans[stop - 1][1]) for first, stop in ranges)
-    starts = np.searchsorted(firsts, [first for first, _ in e.sentences]).tolist()
-    return replace(
-        e,
-        unit=unit,
-        words=tuple(e.text[start:end] for start, end in spans),
-        spans=spans,
-        sentences=tuple(pairwise([*starts, len(ranges)])),
-        parts=tuple(e.parts[first] for first in firsts),
-        values=np.add.reduceat(e.values, firsts),
-        errors=errors,
-        unread=tuple(e.unread[first] for first in firsts),
-        kept=e.kept and tuple(any(e.kept[first:stop]) for first, stop in ranges),
-        interactions=(),
-    )

@@ -179,7 +179,7 @@ def test_a_prompts_opening_is_computed_once_until_the_weights_change():
     )
     explain("it is good", model)
     explain("it is not", model)
-    assert len(lengths) > 5 and sum(length > 20 for length in lengths) == 1
+    assert len(lengths) > 3 and sum(length > 20 for length in lengths) == 1
     with torch.no_grad():
         network.model.layers[0].self_attn.v_proj.weight.neg_()
     ids = tokenizer(opening + "it").input_ids

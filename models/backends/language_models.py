@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 
 from .sequence_classifier import TransformersBackend
 
 _PROBE_TOKENS = 6
+_PADDING, _LENGTH_STEP = -1, 6
 
 
 class LabelWordsBackend(TransformersBackend):
@@ -79,16 +81,32 @@ class CausalBackend(LabelWordsBackend):
         if self._opening_cache and self._opening_cache[0] != self.digest():
             self._opening_cache = None
 
+    def run(self, inputs: Sequence[np.ndarray]) -> np.ndarray:
+        """Texts with words deleted have many lengths, and a large network is slow on small batches.
+
+        So prompts are padded at the end, which no earlier token sees, unless a label must follow.
+        """
+        if self._can_continue and all(len(tokens) == 1 for tokens in self.label_tokens):
+            inputs = [
+                np.pad(row, (0, -len(row) % _LENGTH_STEP), constant_values=_PADDING)
+                for row in inputs
+            ]
+        return super().run(inputs)
+
     def forward(self, batch: torch.Tensor, real: torch.Tensor | None = None) -> torch.Tensor:
         if not self._can_continue:
             return self._label_scores(partial(self._logits_afresh, batch))
         size, cache = self._opening.shape[1], None
-        if 0 < size < batch.shape[1] and (batch[:, :size].cpu() == self._opening).all():
+        padding = (batch == _PADDING).sum(dim=1)
+        kept = int(padding.max()) + 1
+        if 0 < size <= batch.shape[1] - kept and (batch[:, :size].cpu() == self._opening).all():
             batch, cache = batch[:, size:], self._after_opening(len(batch))
-        prompt = self._read(batch, cache, **self._last_logits_only)
+        prompt = self._read(
+            batch.clamp(min=0), cache, **dict.fromkeys(self._last_logits_only, kept)
+        )
 
         def logits_along(stem: tuple[int, ...]) -> torch.Tensor:
-            first: torch.Tensor = prompt.logits[:, -1:]
+            first: torch.Tensor = prompt.logits[range(len(batch)), -1 - padding, None]
             if not stem:
                 return first
             said = batch.new_tensor(stem).expand(len(batch), -1)
