@@ -2,7 +2,6 @@
 
 import warnings
 from collections import defaultdict
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -18,11 +17,11 @@ from ..progress import Progress, silent
 from .findings import Finding, counted_notes
 from .scoring import prediction_table
 from .summary import t_margin
+from .survey_method import QUICK_NOTE, survey_options
 
 FORMAT_VERSION = 2
 NO_PREDICTION = "(no prediction)"
 """The confusion matrix's column for texts at even odds."""
-_LEAST_TEXTS_FOR_QUICK = 200
 _LISTED_FAILURES = 3
 _LEAST_TEXTS_WHEN_PRESENT = 3
 _DESCRIBED = (
@@ -50,25 +49,13 @@ class Survey:
         )
         self.revision = self.model.revision
         options["scale"] = options.get("scale") or self.model.scales[0]
-        self._options = Options(**options)
-        if self._options.method == "auto" and self._suits_quick():
-            self._options = replace(self._options, method="quick")
+        self._options = survey_options(Options(**options), self.examples)
         self.settings = self._options.keywords()
         # In random order, so that a survey which was stopped is a fair sample.
         self._order = np.random.default_rng(0).permutation(len(self.examples)).tolist()
         self._found: dict[int, Finding] = {}
         self._tables: dict[tuple[str, int], pd.DataFrame] = {}
         self._failures: list[str] = []
-
-    def _suits_quick(self) -> bool:
-        """Errors average out over many texts, but a comparison with a rationale is of one text."""
-        options = self._options
-        asks_for_more = options.budget or options.interactions
-        return (
-            len(self.examples) >= _LEAST_TEXTS_FOR_QUICK
-            and not (asks_for_more or options.tolerance != Options.tolerance)
-            and not any(example.has_rationale for example in self.examples)
-        )
 
     @property
     def done(self) -> int:
@@ -87,10 +74,7 @@ class Survey:
             more = " …" if len(self._failures) > _LISTED_FAILURES else ""
             notes.insert(0, f"Left out {len(self._failures):,} of the texts. {listed}{more}")
         if self._options.method == "quick" and self.done:
-            notes.append(
-                "The method is quick: the words' figures and margins hold, but one text's own"
-                " values are rough. Set a budget to spend more on each text."
-            )
+            notes.append(QUICK_NOTE)
         if self.model.head.classes and (ties := self.texts()["predicted"].isna().sum()):
             notes.append(
                 f"The model predicts no class for {ties:,} of {self.done:,} texts. They count as"
