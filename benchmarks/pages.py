@@ -59,7 +59,9 @@ def _first_paint(browser: Browser, url: str) -> float:
 def _lasts(page: Page, act: Act, each: Any) -> float:
     act(each)
     settle(page)
-    return float(page.evaluate("window.changed - window.acted")) / 1000
+    lasted = float(page.evaluate("window.changed - window.acted")) / 1000
+    assert lasted > 0, f"The page did not change after {each!r}."
+    return lasted
 
 
 def _report(name: str, pairs: Iterable[tuple[float, float]]) -> None:
@@ -86,9 +88,9 @@ def _interactions(page: Page, bare: Page) -> None:
         switch(page, name)
 
     def open_tab(name: str) -> None:
-        click("Search")
+        page.get_by_role("tab", name="Search").click()
         settle(page)
-        click(name)
+        page.get_by_role("tab", name=name).click()
 
     def open_or_close_a_phrase(_: object) -> None:
         close = page.get_by_role("button", name="Close", exact=True)

@@ -20,6 +20,7 @@ from .widgets import (
     inputs,
     models,
     results,
+    review_list,
 )
 from .widgets.what_if import WhatIf
 from .widgets.words import Words
@@ -41,7 +42,7 @@ def page() -> None:
     if found is None:
         return
     with steps:
-        finder.steps(found)
+        review_list.steps(found)
     with right, st.container(key="results", gap="xsmall"), frame.plain_errors():
         _review(found.example, opened.loading(), name, options)
 
