@@ -1,13 +1,10 @@
 """Study: does the thesis's finding hold? The answer first, then its evidence."""
 
-from functools import lru_cache
-
-import plotly.graph_objects as go
 import streamlit as st
 
 from ..charts import study as charts
 from ..study import verdict
-from ..study.findings import Findings, findings
+from ..study.findings import findings
 from ..study.folder import Study, open_study, stored_studies
 from .widgets import (
     display,
@@ -18,6 +15,7 @@ from .widgets import (
     study_sections,
     study_summary,
 )
+from .widgets.study_memory import once
 
 _SHIPPED = "shipped"
 
@@ -34,7 +32,11 @@ def page() -> None:
     if "tests" in found.tables:
         with plot:
             st.markdown("#### Every score, for three kinds of network")
-            display.chart(_differences(found), "differences", on_click=study_pairs.ask_for)
+            tests = found.tables["tests"]
+            figure = once(
+                found.tables, "differences", lambda: charts.differences(verdict.chosen(tests))
+            )
+            display.chart(figure, "differences", on_click=study_pairs.ask_for)
             frame.note(
                 "Left of the line, picking evidence lowers the score. Lines are 95% intervals over"
                 " pairs. Click a dot for its pairs and reviews.",
@@ -52,11 +54,6 @@ def page() -> None:
             shipped_models.methods()
         else:
             shipped_models.models()
-
-
-@lru_cache(maxsize=4)
-def _differences(found: Findings) -> go.Figure:
-    return charts.differences(verdict.chosen(found.tables["tests"]))
 
 
 def _chosen() -> Study:

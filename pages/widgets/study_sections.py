@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -17,6 +18,7 @@ from ...study.folder import Study
 from ...study.protocol import PRESETS
 from ...study.verdict import Tables
 from . import display, frame, inputs
+from .study_memory import once
 from .study_pairs import ask_for
 
 SUBSET_HELP = (
@@ -74,11 +76,11 @@ def _search(study: Study, tables: Tables) -> None:
 def _scores(study: Study, tables: Tables) -> None:
     if not _has(tables, "tests"):
         return
-    tests = verdict.chosen(
-        tables["tests"], which=inputs.pills("Reviews", SUBSETS, "subset", help=SUBSET_HELP)
-    )
-    display.chart(charts.levels(tests, ["accuracy"]), "accuracies", on_click=ask_for)
-    display.chart(charts.levels(tests, list(METRICS)[1:]), "levels", on_click=ask_for)
+    which = inputs.pills("Reviews", SUBSETS, "subset", help=SUBSET_HELP)
+    tests = verdict.chosen(tables["tests"], which=which)
+    for key, metrics in (("accuracies", ["accuracy"]), ("levels", list(METRICS)[1:])):
+        figure = once(tables, (key, which), partial(charts.levels, tests, metrics))
+        display.chart(figure, key, on_click=ask_for)
     pipelines = " and ".join(
         f"{name} {a} and {f1}" for name, (a, f1) in published.PIPELINES.items()
     )
@@ -88,8 +90,8 @@ def _scores(study: Study, tables: Tables) -> None:
         f" ERASER's own pipelines, the thesis quotes an accuracy and F1 of: {pipelines}."
     )
     display.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
-    ceilings = f1_ceilings(shipped_rationales())
-    display.chart(charts.ceilings(ceilings), "ceilings")
+    ceilings = once(tables, "ceilings", lambda: f1_ceilings(shipped_rationales()))
+    display.chart(once(tables, "ceilings chart", partial(charts.ceilings, ceilings)), "ceilings")
     frame.note(
         "At a threshold of 50%, at most two words can be picked, so F1 has a ceiling. It is shown"
         " for ERASER Movies' test reviews, cut to three of the thesis's input sizes. Where a"
@@ -134,20 +136,29 @@ def _hyperparameters(study: Study, tables: Tables) -> None:
 
 
 def _beyond(study: Study, tables: Tables) -> None:
-    if not (said := beyond(tables)):
+    if not (said := once(tables, "beyond", partial(beyond, tables))):
         st.info("This takes two CNN pairs at least.")
         return
     for question, finding in said.items():
         st.markdown(f"**{question}** {frame.literal(finding)}")
-    figure = charts.variants(tables["tests"], "cnn", HEADLINE_METRICS)
+    figure = once(
+        tables, "variants", partial(charts.variants, tables["tests"], "cnn", HEADLINE_METRICS)
+    )
     display.chart(figure, "variants", on_click=ask_for)
     display.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
     if "glove_effects" in tables:
         display.table(tables["glove_effects"], "glove", "GloVe pairs less trainable pairs")
     if "noise" in tables:
-        display.chart(charts.noise_floor(tables["noise"]), "noise", False, ask_for)
+        display.chart(
+            once(tables, "noise", partial(charts.noise_floor, tables["noise"])),
+            "noise",
+            False,
+            ask_for,
+        )
         display.table(tables["noise"], "noise")
-    display.chart(charts.drift(tables["drift"]), "drift", on_click=ask_for)
+    display.chart(
+        once(tables, "drift", partial(charts.drift, tables["drift"])), "drift", on_click=ask_for
+    )
     display.table(tables["drift"], "drift")
 
 

@@ -10,6 +10,7 @@ from ...study.aggregates import METRICS
 from ...study.statistics import SIGNIFICANT
 from ...study.verdict import Tables
 from . import frame
+from .study_memory import once
 
 _BACKGROUND = (
     "Some networks are trained to pick a few words as evidence, and to decide from those alone."
@@ -29,7 +30,7 @@ _SCORES = {
 def show(tables: Tables) -> None:
     st.subheader(verdict.QUESTION, anchor=False)
     st.markdown(_BACKGROUND)
-    headline, *grounds = verdict.answer(tables)
+    headline, *grounds = once(tables, "answer", lambda: verdict.answer(tables))
     st.markdown(f"#### {frame.literal(headline)}")
     st.markdown(frame.literal(" ".join(grounds)))
     if "tests" not in tables:
