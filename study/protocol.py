@@ -1,4 +1,4 @@
-"""All that decides a study's results, and the three presets."""
+"""All that decides a study's results, and the presets."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -48,10 +48,8 @@ class Protocol:
     glove_searches: dict[str, Search] = field(default_factory=dict)
     """Further searches, for GloVe alone. In a mixed one, trainable embeddings crowd it out."""
 
-    def glove_arm(self) -> "Protocol | None":
+    def glove_arm(self) -> "Protocol":
         """The GloVe searches, as a study of their own that leaves out the further checks."""
-        if not self.glove_searches:
-            return None
         return replace(
             self,
             name="glove",
@@ -131,8 +129,10 @@ _QUICK = {
     )
     for body, search in _STANDARD.items()
 }
+_STANDARD_PROTOCOL = Protocol("standard", _STANDARD, glove_searches=_STANDARD_GLOVE)
 PRESETS = {
     "quick": Protocol("quick", _QUICK, reviews=20, sample=5, hopeless=0.5),
-    "standard": Protocol("standard", _STANDARD, glove_searches=_STANDARD_GLOVE),
+    "standard": _STANDARD_PROTOCOL,
+    "glove": _STANDARD_PROTOCOL.glove_arm(),
     "thesis": Protocol("thesis", _THESIS),
 }

@@ -18,12 +18,12 @@ from wordshap.models.training.recipes import RECIPES
 @pytest.mark.parametrize("name", MOVIE_MODELS)
 def test_cards_tell_the_truth_and_the_targets_hold(name, test_reviews):
     model = wordshap.load_model(name)
-    predicted = np.array(model.labels)[model.predict(test_reviews).argmax(axis=1)]
-    accuracy = np.mean(predicted == [review.label for review in test_reviews])
+    labels = [model.label_index(review.label) for review in test_reviews]
+    accuracy = np.mean(model.predict(test_reviews)[range(len(labels)), labels] > 0.5)
     assert accuracy == pytest.approx(model.card.scores["test"]["accuracy"], abs=0.006)
-    assert accuracy >= (0.9 if name == "movies-bert" else 0.8)
+    assert accuracy >= (0.9 if name == "movies-bert" else 0.88)
     if name.endswith("-intrinsic"):
-        assert 0.1 < np.concatenate([model.rationale(r) for r in test_reviews]).mean() < 0.4
+        assert 0.15 < np.concatenate([model.rationale(r) for r in test_reviews]).mean() < 0.5
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -80,10 +80,23 @@ def test_typed_text_reaches_a_model_as_it_was_trained(bert):
     assert typed.segments[0].row.tolist() == trained.tolist()
 
 
-def test_negation_and_contrast(bert):
+@pytest.mark.parametrize("name", [name for names in PAIRS.values() for name in names])
+def test_the_pairs_read_single_sentences(name, real_data):
+    model = wordshap.load_model(name)
+    sentences = wordshap.load_dataset(real_data / "sst2_dev.tsv")
+    labels = [int(sentence.label) for sentence in sentences]
+    assert np.mean(model.predict(sentences)[range(len(labels)), labels] > 0.5) >= 0.82
+    if name.endswith("-intrinsic"):
+        shares = [np.mean(model.rationale(sentence)) for sentence in sentences]
+        assert min(shares) > 0 and 0.15 < np.mean(shares) < 0.5
+
+
+@pytest.mark.parametrize("name", MOVIE_MODELS)
+def test_negation_and_contrast(name):
     positive = ["Not bad at all.", "I LOVED it!", "It starts slowly, but the ending is great."]
     negative = ["This isn't good.", "I didn't like it.", "Nice music, but the story is awful."]
-    assert bert.predict(positive + negative).argmax(axis=1).tolist() == [1, 1, 1, 0, 0, 0]
+    answers = wordshap.load_model(name).predict(positive + negative)
+    assert answers.argmax(axis=1).tolist() == [1, 1, 1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(

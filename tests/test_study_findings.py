@@ -1,6 +1,7 @@
 """The study's statistics and sentences, and the shipped results."""
 
 import itertools
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,11 @@ import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score, f1_score
 
+from wordshap.data import load_dataset
 from wordshap.evaluation.plausibility import top
 from wordshap.models import ARMS
 from wordshap.models.networks.rationale import ABSENT_ID
+from wordshap.models.training.splits import digest
 from wordshap.study import aggregates, verdict
 from wordshap.study.baselines import describe_rationales, f1_ceilings, shipped_rationales
 from wordshap.study.beyond import beyond
@@ -132,6 +135,11 @@ def test_the_shipped_study_is_the_whole_standard_preset_and_its_findings_are_cur
     assert stored["searches"]["pairs"].tolist() == [40, 20, 20]
     for name, table in fresh.items():
         pd.testing.assert_frame_equal(stored[name], table, check_dtype=False, atol=1e-9)
+
+
+def test_the_reviews_have_the_digest_that_stored_studies_resume_by(movies_archive):
+    stored = json.loads((open_study().folder / "study.json").read_text())
+    assert digest(load_dataset(movies_archive)) == stored["data"]
 
 
 def test_a_shipped_figure_leads_back_to_its_pairs_reviews_and_word_values(test_reviews):

@@ -53,9 +53,9 @@ def run_study(
     studies = [Study(folder)]
     data = digest(examples)
     studies[0].begin(protocol, data)
-    if glove_arm := protocol.glove_arm():
+    if protocol.glove_searches:
         studies.append(Study(folder / GLOVE_FOLDER))
-        studies[1].begin(glove_arm, data)
+        studies[1].begin(protocol.glove_arm(), data)
     searches = [*protocol.searches.values(), *protocol.glove_searches.values()]
     vectors = {}
     for size in {size for search in searches for size in search.glove}:
