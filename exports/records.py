@@ -47,7 +47,7 @@ def record(result: Result) -> dict[str, Any]:
 
 def _explanation_record(e: Explanation) -> dict[str, Any]:
     if e.example is None or not (scores := charted_scores(e)):
-        return e.to_dict() | {"agreement": None}
+        return e.to_dict()
     words = scored_words(e, e.example)
     scored = {
         "scored_words": [words.start, words.stop],
