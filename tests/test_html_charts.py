@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import wordshap
 from wordshap.charts import html_bars, text
 from wordshap.charts.panels import Panel, WordChart
-from wordshap.data.document import split_text
+from wordshap.data import as_document
 
 
 def parsed(markup):
@@ -17,7 +17,7 @@ def parsed(markup):
 
 @given(st.text("<>&\"'ab/ \n=", min_size=1).filter(str.strip), st.randoms())
 def test_text_stays_text_and_bars_are_as_tall_as_their_values(typed, random):
-    document = split_text(typed)
+    document = as_document(typed)
     count = len(document.spans)
     values = np.array([random.choice((-1, 1)) * random.uniform(0.01, 1) for _ in range(count)])
     units = [(place, place + 1) for place in range(count)]
