@@ -21,7 +21,8 @@ from .widgets import address, agreement, controls, datasets, export, frame, inpu
 from .widgets.what_if import WhatIf
 from .widgets.words import GENERATOR_MARKS, Words
 
-EXAMPLE = "The plot is thin and the jokes fall flat, but the cast is simply wonderful."
+EXAMPLE = "The cast tries hard, but the story never finds its feet and the ending is a mess."
+"""A text on which the first pair of twins differs."""
 _TYPED = "typed text"
 
 

@@ -23,6 +23,7 @@ from wordshap.benchmarks.browser import (
     visit,
 )
 from wordshap.evaluation import rationale_scores
+from wordshap.pages import compare
 from wordshap.pages.widgets import opening
 from wordshap.pages.widgets.opening import EXAMPLE
 
@@ -40,6 +41,7 @@ def screen(page):
     """What the user sees: every bar, every sentence and what is in every control."""
     expect(page.locator(".ws-bars").first).to_be_visible()
     settle(page)
+    expect(page.locator('[data-testid^="stSkeleton"]')).to_have_count(0)  # widgets load lazily
     main = page.get_by_test_id("stMain")
     fields = main.locator("input:visible, textarea").evaluate_all("all => all.map(f => f.value)")
     return main.inner_text(), fields, values(page), page.locator(".ws-struck").count()
@@ -299,6 +301,13 @@ def test_phrases_open_into_their_words(page, url):
     sums = [sum(values(page, panel=panel)) for panel in range(3)]
     assert sums[0] - sums[1] == pytest.approx(sums[2], abs=1e-4)
     expect(page.get_by_text("These are the phrases of")).to_be_visible()
+
+
+def test_compare_opens_on_twins_that_differ():
+    first = wordshap.explain(compare.EXAMPLE, "cnn-intrinsic")
+    second = wordshap.explain(compare.EXAMPLE, "cnn-zero_intrinsic", target=first.target)
+    assert sum(first.kept) < 0.7 * sum(second.kept)
+    assert stats.kendalltau(first.values, second.values).statistic < 0.6
 
 
 def test_noise_is_not_shown_as_a_result(page, url):
