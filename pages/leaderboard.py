@@ -10,7 +10,17 @@ from ..data import SAMPLE
 from ..evaluation.leaderboards import Contest, default_methods
 from ..models import Model
 from ..options import METHODS, UNITS, Options
-from .widgets import adding, address, controls, datasets, finished, frame, inputs, models, standings
+from .widgets import (
+    adding,
+    controls,
+    datasets,
+    finished,
+    frame,
+    inputs,
+    models,
+    shipped_models,
+    standings,
+)
 
 _MOST_TEXTS = 10_000
 
@@ -89,12 +99,8 @@ def _introduction(dataset: str) -> None:
         " take minutes each, but you can stop at any time and go on later.",
         "Add data to use your own texts." if dataset == SAMPLE else "",
     )
-    address.page_link(
-        "study",
-        "See the shipped models' results",
-        {"section": "Leaderboard"},
-        icon=":material/arrow_forward:",
-    )
+    st.subheader("Which method to trust on ERASER Movies", anchor=False)
+    shipped_models.methods()
 
 
 def _results(contest: Contest) -> None:

@@ -70,7 +70,7 @@ class Leaderboard:
     def table(self, cost: str = "default") -> pd.DataFrame:
         """One row per method and baseline: each measure's mean, and then their 95% intervals."""
         standings, entries = self.standings(cost), self.entries(cost)
-        names = [*self.methods, *(name for name in BASELINES if name in set(entries["method"]))]
+        names = list(dict.fromkeys(self.methods + self._names(entries)))
         columns = {}
         for ending, figure in (("", "mean"), ("_low", "low"), ("_high", "high")):
             for measure, rows in standings.groupby("measure", sort=False):
@@ -125,7 +125,8 @@ class Leaderboard:
         """The predicted class's mean output as top words are deleted, and as they are inserted."""
         entries, rows = self.entries(cost).dropna(subset="deletion"), []
         for curve in ("deletion", "insertion"):
-            for method, own in entries.groupby("method", sort=False):
+            for method in self._names(entries):
+                own = entries[entries["method"] == method]
                 points = pd.DataFrame(own[curve].tolist(), columns=CURVE_SHARES)
                 bounds = self._bounds(f"{curve}_auc")
                 rows += [(curve, method, at, *mean_interval(points[at], bounds)) for at in points]
@@ -186,6 +187,10 @@ class Leaderboard:
             raise WordshapError(f"Could not read {path.name}: {error.strerror}.") from error
         except (ValueError, KeyError, TypeError) as error:
             raise WordshapError(f"{path.name} is not a leaderboard's file.") from error
+
+    def _names(self, entries: pd.DataFrame) -> list[str]:
+        """The methods and baselines that have an entry, in the order of the tables."""
+        return [name for name in (*self.methods, *BASELINES) if name in set(entries["method"])]
 
     def _by_text(self, entries: pd.DataFrame, measure: str) -> pd.DataFrame:
         """Texts x methods, for the methods that have this measure."""

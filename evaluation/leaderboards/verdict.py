@@ -55,13 +55,13 @@ def _advice(rows: pd.DataFrame, methods: Sequence[str], evaluations: pd.Series) 
     elif len(rivals):
         second = rivals.loc[rivals["lead"].idxmin()]
         advice = (
-            f"use {leader}. It leads {second.name} by {second['lead']:.3g}"
+            f"use {leader}. It leads {second.name} by {second['lead']:.2g}"
             f" ({second['lead_low']:.2g} to {second['lead_high']:.2g})."
         )
     else:
         advice = f"{leader} beats a random ranking."
     if "position" in level:
-        how = "better" if rows.loc["position", "outcome"] == "ahead" else "as well"
+        how = "better" if rows.loc["position", "outcome"] == "ahead" else "no worse"
         advice += f" Simply ranking later words first does {how}."
     return advice
 

@@ -7,23 +7,17 @@ from ...evaluation import KEPT_SHARE, READINGS, THRESHOLDS, TOP_KS
 from ...models import DEFAULT_MODEL, LABELS_ONLY
 from ...options import SUBSETS
 from ...study import leaderboard, shipped
-from . import address, display, frame, inputs, standings
+from . import display, frame, inputs, standings
 from .study_sections import SCORES_HELP, SUBSET_HELP
 
 _LEVELS = {"by word": "", "by sentence": "sentence_"}
 
 
 def methods() -> None:
-    if ranked := leaderboard.ranked_models():
-        board = leaderboard.shipped(inputs.select("Model", ranked, "entrant", width=260))
-        frame.note(f"These figures are from a random {len(board.texts)} whole test reviews.")
-        standings.show(board, timed=False)
-    address.page_link(
-        "leaderboard",
-        "Rank the methods on your own model and data",
-        {},
-        icon=":material/arrow_forward:",
-    )
+    model = inputs.select("Shipped model", leaderboard.ranked_models(), "entrant", width=260)
+    board = leaderboard.shipped(model)
+    frame.note(f"These figures come from {len(board.texts)} whole test reviews, drawn at random.")
+    standings.show(board, timed=False)
 
 
 def models() -> None:
