@@ -12,6 +12,7 @@ from ..progress import Progress, silent
 FOLDER = Path(__file__).with_name("leaderboard")
 ENTRANTS = ("auto", "auto-by-phrase", "partition", "lime", "occlusion", "integrated-gradients")
 EQUAL_BUDGET = 100
+"""Evaluations: about what auto spends on a review by default."""
 CHECKS = 3
 
 
