@@ -29,7 +29,8 @@ def beyond(tables: Tables) -> dict[str, str]:
         ),
         "Does the gap appear with fixed embeddings?": _among_pairs(
             tests, "glove", "with fixed GloVe vectors"
-        ),
+        )
+        or "This study cannot say, since it lacks CNN pairs with fixed GloVe vectors.",
         "Does the thesis's GloVe effect appear?": _glove_effect(tables.get("glove_effects")),
         "What if the threshold is read as cumulative?": (
             "As a check, words are picked until together they hold the threshold's share. Then,"

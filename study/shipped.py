@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..data import Example
 from ..evaluation import subset, summarize
-from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS, Card
+from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS, Card, model_card
 
 FOLDER = Path(__file__).with_name("scores")
 SCORED_MODELS = (DEFAULT_MODEL, LABELS_ONLY, *MOVIE_MODELS[1:])
@@ -63,6 +63,8 @@ def tweet_summary() -> pd.DataFrame:
 def scores_for(model: str, examples: Sequence[Example]) -> pd.DataFrame | None:
     """The shipped rows for these examples, in their order, if every one has a row."""
     if model not in MOVIE_MODELS or any(example.split != "test" for example in examples):
+        return None
+    if scored_card(model) != model_card(model):  # it was trained again after it was scored
         return None
     table = model_scores(model).set_index("id").reindex([example.id for example in examples])
     same = table["fingerprint"].tolist() == [fingerprint(example) for example in examples]
