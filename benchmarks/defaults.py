@@ -18,18 +18,20 @@ from . import samples
 from .cases import Case
 
 _SENTENCE_PAIRS = 256
+_MOST_REFERENCE_WORDS = 200  # beyond this, a reference for a large network is too dear
 
 
 def _groups(source: str) -> Iterator[tuple[str, list[Case]]]:
     large = DISTILBERT_SST2
     yield "DistilBERT, 13 words", [Case(large, each, 2_048) for each in samples.short_sentences()]
     yield "DistilBERT, 19 to 39 words", [Case(large, t, 8_192) for t in samples.long_sentences()]
-    for text in samples.passages(source):
-        yield f"DistilBERT, a passage of {len(text.spans)} words", [Case(large, text, 2_048)]
+    for text in [*samples.passages(source), *samples.reviews(source, 1)]:
+        pairs = 2_048 if len(text.spans) <= _MOST_REFERENCE_WORDS else 0
+        yield f"DistilBERT, {len(text.spans)} words of a review", [Case(large, text, pairs)]
     for model in SHIPPED:
-        yield f"{model}, sentences", [Case(model, each, 4_096) for each in samples.sentences(12)]
+        yield f"{model}, sentences", [Case(model, each, 2_048) for each in samples.sentences(6)]
     for model in SHIPPED:
-        yield f"{model}, reviews", [Case(model, r, 1_024) for r in samples.reviews(source, 2)]
+        yield f"{model}, a review", [Case(model, samples.reviews(source, 2)[0], 1_024)]
 
 
 def _measure(case: Case, seed: int) -> list[float]:
@@ -49,8 +51,12 @@ def _measure(case: Case, seed: int) -> list[float]:
         sentences = replace(case, unit="sentence", reference_pairs=_SENTENCE_PAIRS)
         by_sentence = sentences.error(e.coarse.values)
     first_picture = pictures[0] / seconds if pictures else np.nan
-    errors = [case.error(e.values), e.relative_error, case.truth_error, by_sentence]
-    return [*errors, case.coverage(e.values, e.errors), e.evaluations, seconds, first_picture]
+    error = reference = coverage = np.nan
+    if case.reference_pairs:
+        error, reference = case.error(e.values), case.truth_error
+        coverage = case.coverage(e.values, e.errors)
+    errors = [error, e.relative_error, reference, by_sentence]
+    return [*errors, coverage, e.evaluations, seconds, first_picture]
 
 
 def main() -> None:

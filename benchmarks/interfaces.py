@@ -61,7 +61,7 @@ def _one_text(sizes: dict[str, list[str]]) -> None:
         cells.append(seconds(partial(what_if, remove=[0]), texts))
         results = [explain(text) for text in texts]
         cells += [seconds(partial(render, format=f), results) for f in ("svg", "png", "html")]
-        cold = [[*_COMMAND, "explain", text, "--no-cache"] for text in texts[:3]]
+        cold = [[*_COMMAND, "explain", text, "--no-cache"] for text in texts[:1]]
         row(size, *cells, seconds(_run, cold))
     commands = {
         "importing the libraries that explain needs": [sys.executable, "-c", _LIBRARIES],
@@ -70,7 +70,7 @@ def _one_text(sizes: dict[str, list[str]]) -> None:
         "study report": [*_COMMAND, "study", "report"],
     }
     row("Command", "Seconds")
-    rounds = [[seconds(_run, [command]) for command in commands.values()] for _ in range(5)]
+    rounds = [[seconds(_run, [command]) for command in commands.values()] for _ in range(2)]
     for name, times in zip(commands, zip(*rounds, strict=True), strict=True):
         row(name, median(times))
 
