@@ -8,6 +8,8 @@ import numpy as np
 
 from .cases import Case
 
+_HOPEFUL_POWER = 1.5  # plain sampling needs the square of the error's ratio
+
 
 class Point(NamedTuple):
     seconds: float
@@ -64,12 +66,12 @@ class Contender:
         return float(np.exp(before[0] + share * (after[0] - before[0])))
 
     def outlook(self, target: float) -> float:
-        """The time it would need if its error fell as one over the time, which is hopeful."""
+        """The time that it may need, if its error falls somewhat faster than sampling's does."""
         if self.reached(target):
             return self.seconds_to(target)
         if self.gave_up:
             return np.inf
-        return self.curve[-1].seconds * self.curve[-1].error / target
+        return float(self.curve[-1].seconds * (self.curve[-1].error / target) ** _HOPEFUL_POWER)
 
 
 def fastest(

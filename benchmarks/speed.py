@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,15 +44,15 @@ class Suite(NamedTuple):
 def suites(source: str) -> Iterator[Suite]:
     large, small = DISTILBERT_SST2, DEFAULT_MODEL
     cases = [Case(large, text, 2_048) for text in samples.short_sentences()]
-    yield Suite("DistilBERT, 13 words", cases, (0.10, 0.05), 96, 15, seeds=2, least_steps=4)
+    yield Suite("DistilBERT, 13 words", cases, (0.10, 0.05), 96, 10, seeds=2, least_steps=4)
     cases = [Case(large, text, 8_192) for text in samples.long_sentences()]
-    yield Suite("DistilBERT, 19 to 39 words", cases, (0.10, 0.05), 192, 30, least_steps=2)
+    yield Suite("DistilBERT, 19 to 39 words", cases, (0.10, 0.05), 192, 20, least_steps=2)
     cases = [Case(large, text, 2_048) for text in samples.passages(source)[:3]]
-    yield Suite("DistilBERT, 89 to 200 words", cases, (0.45,), 32, 45)
-    cases = [Case(small, text, 4_096) for text in samples.sentences(12)]
+    yield Suite("DistilBERT, 89 to 200 words", cases, (0.45,), 32, 30, least_steps=2)
+    cases = [Case(small, text, 2_048) for text in samples.sentences(6)]
     yield Suite(f"{small}, sentences", cases, (0.10,), 64, 2, seeds=2, least_steps=2)
-    cases = [Case(small, text, 1_024, "log-odds") for text in samples.reviews(source, 2)]
-    yield Suite(f"{small}, reviews", cases, (0.15,), 32, 30)
+    cases = [Case(small, text, 1_024, "log-odds") for text in samples.reviews(source, 2)[:1]]
+    yield Suite(f"{small}, a review", cases, (0.15,), 32, 20)
 
 
 def _ours(case: Case, budget: int, seed: int) -> Attempt:
@@ -103,21 +102,22 @@ def _contenders(suite: Suite, peers: Peers) -> dict[str, list[Contender]]:
     return groups
 
 
-def _race(suite: Suite, peers: Peers, peers_only: bool) -> dict[str, Any]:
+def _race(suite: Suite, peers: Peers) -> dict[str, Any]:
     groups = _contenders(suite, peers)
-    explain("Load and warm up.", suite.cases[0].model, cache=False)
+    explain("Load the model, and warm it up.", suite.cases[0].model, budget=40, cache=False)
+    for case in suite.cases:
+        print(f"    {case.seconds_per_evaluation:.2g} s per evaluation", flush=True)
     for name in PEERS:
         peers.run(name, lambda present: present @ np.arange(5.0), 5, 12, 0, np.inf)
-    if peers_only:
-        del groups["ours"]
     everyone = [contender for group in groups.values() for contender in group]
-    for contender in everyone:
-        while len(contender.curve) < suite.least_steps and not contender.gave_up:
-            contender.step(suite.cases, suite.seeds)
     winners: dict[float, dict[str, tuple[str, float]]] = {target: {} for target in suite.targets}
-    for target, (group, contenders) in product(suite.targets, groups.items()):
-        best = fastest(contenders, suite.cases, target, suite.seeds)
-        winners[target][group] = best.name, best.seconds_to(target)
+    for group, contenders in groups.items():
+        for contender in contenders:
+            while len(contender.curve) < suite.least_steps and not contender.gave_up:
+                contender.step(suite.cases, suite.seeds)
+        for target in suite.targets:
+            best = fastest(contenders, suite.cases, target, suite.seeds)
+            winners[target][group] = best.name, best.seconds_to(target)
     return {
         "reference_error": np.mean([case.truth_error for case in suite.cases]),
         "winners": winners,
@@ -177,9 +177,6 @@ def main() -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("speed"), help="stem of a .json and a .png, added to"
     )
-    parser.add_argument(
-        "--prepare", action="store_true", help="only evaluate and keep what the peers will ask for"
-    )
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     stored = arguments.out.with_suffix(".json")
@@ -187,11 +184,10 @@ def main() -> None:
     print("| Work | Error | Reference | wordshap | Best peer | Ratio | Given our split | Ratio |")
     with closing(Peers(arguments.python)) as peers:
         for suite in (each for each in suites(arguments.movies) if arguments.only in each.name):
-            results[suite.name] = _race(suite, peers, arguments.prepare)
+            results[suite.name] = _race(suite, peers)
             stored.write_text(json.dumps(results), encoding="utf-8")
-            if not arguments.prepare:
-                _print(suite.name, results[suite.name])
-                _draw(results, arguments.out.with_suffix(".png"))
+            _print(suite.name, results[suite.name])
+            _draw(results, arguments.out.with_suffix(".png"))
 
 
 if __name__ == "__main__":
