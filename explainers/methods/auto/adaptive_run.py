@@ -16,7 +16,9 @@ from .limits import default_evaluations
 from .run import Run, SegmentValues, segment_seed
 
 _FIRST_ROUND, _GROWTH = 24, 1.5
-_LEAST_EVALUATIONS = 96  # the error bars of a smaller sample are too unsure to stop by
+# A small sample that has met few of the surrogate's errors looks precise, and would stop by luck.
+# This many evaluations are needed at the default tolerance, and fewer at a looser one.
+_LEAST_EVALUATIONS = 300
 # Gradients were found to pay from this many players, and up to these many passes.
 _LEAST_PLAYERS_FOR_GRADIENTS, _LEAST_PASSES, _MOST_PASSES = 40, 8, 16
 _GRADIENT_SHARE = 0.7  # of the evaluations, at most
@@ -90,7 +92,8 @@ class _Segment:
         if self.own.asked >= self.limit or (sample.is_complete and not self.rounded.any()):
             return True
         is_precise = self.variances.sum() < self._tolerance**2 * (self.values @ self.values)
-        return is_precise and (len(sample) >= _LEAST_EVALUATIONS or sample.is_complete)
+        is_large = len(sample) * self._tolerance >= _LEAST_EVALUATIONS * Options.tolerance
+        return is_precise and (is_large or len(sample) >= _LEAST_EVALUATIONS or sample.is_complete)
 
     def advance(self) -> None:
         room, sample = self.limit - self.own.asked, self.sample
