@@ -131,8 +131,12 @@ class _Segment:
         self.rounded[rows] = False
 
     def _check_rounding(self, count: int) -> None:
-        """Rounding changes the values by about the share by which it changes the latent numbers."""
-        rows = np.flatnonzero(self.rounded)[-count:]
+        """Rounding changes the values by about the share by which it changes the latent numbers.
+
+        It is measured near even odds, where a network is most sensitive and coalitions count most.
+        """
+        rows = np.flatnonzero(self.rounded)
+        rows = rows[np.argsort(np.abs(self.sample.latent[rows]))[:count]]
         before = self.sample.latent[rows]
         self._evaluate_precisely(rows)
         change = np.sqrt(np.mean((self.sample.latent[rows] - before) ** 2))
@@ -159,11 +163,11 @@ class _Segment:
             self.sample.use_prior(prior)
 
     def _measure(self) -> None:
-        """Update the values, and leave low precision once it causes much of their error."""
+        """Update the values, and leave low precision once it causes half of their error."""
         self.values, sampling = self.sample.values()
         rounding = (self._rounding * self.rounded.mean()) ** 2 * np.mean(self.values**2)
         self.variances = sampling + rounding
-        if self._rounding and sampling.mean() <= 4 * rounding:
+        if self._rounding and sampling.mean() <= rounding:
             self._low_precision = False
 
     def _latent(self, scores: np.ndarray) -> np.ndarray:
