@@ -26,6 +26,7 @@ from .race import Attempt, Contender, fastest
 
 OURS = "wordshap"
 _SPLIT_PEERS = ("LeverageSHAP", "OddSHAP", "shap Kernel", "shap Permutation")
+_MOST_SHAPLEIG_PLAYERS = 400  # with more, its first fit alone takes minutes and gigabytes
 _LONG = 50  # players from which a peer's budget starts at a multiple of them
 
 
@@ -92,6 +93,7 @@ def _contenders(suite: Suite, peers: Peers) -> dict[str, list[Contender]]:
         "peer": [
             Contender(name, partial(_whole, peers, name, suite.patience), first_budget)
             for name in PEERS
+            if name != "ShaplEIG" or suite.cases[0].game.size <= _MOST_SHAPLEIG_PLAYERS
         ],
     }
     if len(suite.cases[0].game.segments) > 1:
