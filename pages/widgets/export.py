@@ -62,7 +62,7 @@ def offer_survey(survey: "Survey", loading: str, by: str) -> None:
 
         views = [view for view in SURVEY_VIEWS if view != "confusion" or has_confusion(survey)]
         design = Design(**_choices(views, by, "survey"))
-        _files(survey, design, survey_code(survey, loading, by), "survey", ())
+        _files(survey, design, survey_code(survey, loading, by), "survey", ["group"])
 
     _popover(fill, "survey")
 
