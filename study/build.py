@@ -5,12 +5,15 @@ For ``scores``, train the control first: ``wordshap train movies-bert-labels-onl
 
 import argparse
 import json
+from collections.abc import Sequence
 
-from ..data import MOVIES, load_dataset
-from ..evaluation import evaluate, pair_agreement, summarize
-from ..models import MOVIE_MODELS, load_model, twin_of
+from ..data import MOVIES, Example, load_dataset
+from ..evaluation import evaluate, summarize
+from ..evaluation.comparison import kendall_tau
+from ..evaluation.scoring import scored_explanation
+from ..models import MOVIE_MODELS, Model, load_model, twin_of
 from ..models.training.splits import split_examples
-from ..progress import Progress, terminal_progress
+from ..progress import Progress, terminal_progress, tracked
 from ..storage import replacing, write_text
 from . import leaderboard
 from .baselines import RATIONALES_FILE, describe_rationales
@@ -42,6 +45,16 @@ def main() -> None:
                 _score(name, arguments.movies, arguments.tweets, progress)
 
 
+def twin_tau(pair: Sequence[Model], review: Example) -> float:
+    """Kendall's tau toward one class, from the explanations that ``evaluate`` has cached.
+
+    With two classes, the values toward one are the negatives of those toward the other.
+    """
+    first, second = (scored_explanation(review, model) for model in pair)
+    tau = kendall_tau(first, second)
+    return tau if first.target == second.target else -tau
+
+
 def _score(name: str, movies: str, tweets: str, progress: Progress) -> None:
     if name == "tweets-bert":
         # The test tweets have no selected spans, and a neutral tweet's span is all of it.
@@ -52,11 +65,11 @@ def _score(name: str, movies: str, tweets: str, progress: Progress) -> None:
         )
     else:
         reviews = load_dataset(movies, "test")
-        table = evaluate(name, reviews, progress, faithfulness=False)
+        table = evaluate(name, reviews, progress, faithfulness=False).drop(columns="notes")
         table["fingerprint"] = [fingerprint(review) for review in reviews]
         if twin := twin_of(name):
             pair = [load_model(name), load_model(twin)]
-            table["twin_tau"] = pair_agreement(pair, reviews, progress)
+            table["twin_tau"] = [twin_tau(pair, each) for each in tracked(reviews, progress, twin)]
     with replacing(FOLDER / f"{name}.csv") as draft:
         table.to_csv(draft, index=False, float_format="%.4f")
     # Beside the scores goes the card of the model that they came from.

@@ -11,13 +11,15 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, f1_score
 
 from wordshap.data import load_dataset
+from wordshap.evaluation import pair_agreement
 from wordshap.evaluation.plausibility import top
-from wordshap.models import ARMS
+from wordshap.models import ARMS, load_model
 from wordshap.models.networks.rationale import ABSENT_ID
 from wordshap.models.training.splits import digest
 from wordshap.study import aggregates, verdict
 from wordshap.study.baselines import describe_rationales, f1_ceilings, shipped_rationales
 from wordshap.study.beyond import beyond
+from wordshap.study.build import twin_tau
 from wordshap.study.findings import analyse, findings
 from wordshap.study.folder import open_study
 from wordshap.study.pipeline.glove import centred
@@ -140,6 +142,18 @@ def test_the_shipped_study_is_the_whole_standard_preset_and_its_findings_are_cur
 def test_the_reviews_have_the_digest_that_stored_studies_resume_by(movies_archive):
     stored = json.loads((open_study().folder / "study.json").read_text())
     assert digest(load_dataset(movies_archive)) == stored["data"]
+
+
+def test_the_twins_tau_is_toward_one_class_although_they_disagree():
+    pair = [load_model("movies-bert"), load_model("cnn-zero_intrinsic")]
+    words = ["table", "rain", "long", "loud", "quiet", "old", "strange", "simple", "dark", "odd"]
+    texts = load_dataset(
+        [f"it was {first} and {second}" for first, second in itertools.pairwise(words * 2)]
+    )
+    disagree = np.not_equal(*(model.predict(texts).argmax(axis=1) for model in pair))
+    assert disagree.any()
+    taus = [twin_tau(pair, text) for text in texts]
+    assert taus == pytest.approx(pair_agreement(pair, texts))
 
 
 def test_a_shipped_figure_leads_back_to_its_pairs_reviews_and_word_values(test_reviews):
