@@ -48,7 +48,7 @@ def curves(
     titles: tuple[str, str],
     everything: float,
 ) -> go.Figure:
-    """One line per model over the metrics in ``ticks``; random words and all words are baselines."""
+    """One line per model over the metrics in ``ticks``, with random and all words as baselines."""
     metrics, x = list(ticks), list(range(len(ticks)))
     figure = go.Figure(layout=style.layout(270, subtitle=f"<b>{titles[0]}</b>", margin={"b": 150}))
     for name, table in summaries.items():

@@ -3,6 +3,7 @@
 import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -143,11 +144,14 @@ def _by_name(
 
 
 def _remembered(key: Hashable, load: Callable[[], Model]) -> Model:
+    """The models that were used last stay in memory."""
     if (model := _loaded.get(key)) is None:
         with _loading:  # two visitors who ask at once get one copy
             model = _loaded[key] = _loaded.get(key) or load()
             if len(_loaded) > _MOST_LOADED:
                 _loaded.popitem(last=False)
+    with suppress(KeyError):  # another thread may just have dropped it
+        _loaded.move_to_end(key)
     return model
 
 

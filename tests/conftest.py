@@ -68,13 +68,14 @@ def bert():
 @pytest.fixture
 def model_inputs(bert, monkeypatch):
     """Every row that movies-bert is asked to score during the test."""
-    seen, score = [], bert.score
+    seen, score = [], type(bert).score
 
-    def spy(rows):
-        seen.extend(tuple(row) for row in rows)
-        return score(rows)
+    def spy(model, rows, **more):
+        if model.name == bert.name:  # it may have been loaded again since
+            seen.extend(tuple(row) for row in rows)
+        return score(model, rows, **more)
 
-    monkeypatch.setattr(bert, "score", spy)
+    monkeypatch.setattr(type(bert), "score", spy)
     return seen
 
 

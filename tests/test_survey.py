@@ -145,7 +145,7 @@ def test_the_survey_command(tmp_path, capsys):
     assert main([*command, *renamed]) == 0
     assert "right on 2 of 2" in capsys.readouterr().out
     assert "right on 2 of the 2" in (tmp_path / "r.html").read_text()
-    assert main([*command, "--out", "r.pdf"]) == 1 and "must end in" in capsys.readouterr().err
+    assert main([*command, "--out", "r.docx"]) == 1 and "must end in" in capsys.readouterr().err
 
 
 def test_what_if_is_the_game_that_was_explained(bert):
