@@ -100,7 +100,7 @@ def test_a_link_waits_for_the_download_then_sort_filter_and_search(
     page, tmp_path, mirror, movies_archive
 ):
     with serving(APP, tmp_path) as (url, _):
-        visit(page, f"{url}/reviews?dataset=movies&model=cnn-intrinsic&review=negR_100.txt")
+        visit(page, f"{url}/reviews?dataset=movies&model=lstm-intrinsic&review=negR_100.txt")
         expect(page.get_by_text("This link asks for movies")).to_be_visible()
         page.get_by_role("button", name="Download ERASER Movies").click()
         expect(page.get_by_text("Could not download")).to_be_visible()
@@ -111,7 +111,7 @@ def test_a_link_waits_for_the_download_then_sort_filter_and_search(
         settle(page)
 
         open_row = page.locator('.ws-row[aria-current="true"]')
-        scores = shipped.model_scores("cnn-intrinsic").set_index("id")
+        scores = shipped.model_scores("lstm-intrinsic").set_index("id")
         choose(page, "Sort by", "most agreement")
         best = (scores["average_precision"] - scores["average_precision_chance"]).idxmax()
         expect(open_row).to_contain_text(best)
