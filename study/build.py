@@ -19,7 +19,7 @@ from . import leaderboard
 from .baselines import RATIONALES_FILE, describe_rationales
 from .findings import SHIPPED_FINDINGS, analyse
 from .folder import open_study
-from .shipped import FOLDER, MODELS_TO_SCORE, fingerprint
+from .shipped import FOLDER, SCORED_MODELS, fingerprint
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def main() -> None:
                 reviews = load_dataset(arguments.movies, "test")
                 leaderboard.build(name, reviews, arguments.reviews, progress)
         else:
-            for name in arguments.models or [*MODELS_TO_SCORE, "tweets-bert"]:
+            for name in arguments.models or [*SCORED_MODELS, "tweets-bert"]:
                 _score(name, arguments.movies, arguments.tweets, progress)
 
 

@@ -12,9 +12,7 @@ from ..evaluation import subset, summarize
 from ..models import DEFAULT_MODEL, LABELS_ONLY, MOVIE_MODELS, Card, model_card
 
 FOLDER = Path(__file__).with_name("scores")
-MODELS_TO_SCORE = (DEFAULT_MODEL, LABELS_ONLY, *MOVIE_MODELS[1:])
-SCORED_MODELS = tuple(name for name in MODELS_TO_SCORE if (FOLDER / f"{name}.csv").exists())
-"""Those whose scores are shipped. The app computes the others' when they are asked for."""
+SCORED_MODELS = (DEFAULT_MODEL, LABELS_ONLY, *MOVIE_MODELS[1:])
 
 
 def fingerprint(example: Example) -> int:
@@ -64,9 +62,7 @@ def tweet_summary() -> pd.DataFrame:
 
 def scores_for(model: str, examples: Sequence[Example]) -> pd.DataFrame | None:
     """The shipped rows for these examples, in their order, if every one has a row."""
-    if model not in MOVIE_MODELS or model not in SCORED_MODELS:
-        return None
-    if any(example.split != "test" for example in examples):
+    if model not in MOVIE_MODELS or any(example.split != "test" for example in examples):
         return None
     if scored_card(model) != model_card(model):  # it was trained again after it was scored
         return None

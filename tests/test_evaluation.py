@@ -98,7 +98,7 @@ def test_summaries_and_subsets():
     ]
 
 
-@pytest.mark.parametrize("name", [name for name in MOVIE_MODELS if name in shipped.SCORED_MODELS])
+@pytest.mark.parametrize("name", MOVIE_MODELS)
 def test_the_shipped_scores_are_those_of_the_shipped_models(name, test_reviews):
     assert shipped.scored_card(name) == model_card(name)
     assert len(shipped.scores_for(name, test_reviews)) == 199
