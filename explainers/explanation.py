@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data import Document, Example, Span
-from ..data.document import PAIR_SEPARATOR
 from ..errors import WordshapError
 from .methods.estimate import Interaction
 from .migration import from_version_1
@@ -111,9 +110,7 @@ class Explanation:
     @property
     def texts(self) -> tuple[str, ...]:
         """The one text, or a pair's two."""
-        if self.pair_start is None:
-            return (self.text,)
-        return self.text[: self.pair_start - len(PAIR_SEPARATOR)], self.text[self.pair_start :]
+        return Document(self.text, pair_start=self.pair_start).texts
 
     @property
     def document(self) -> Document:
