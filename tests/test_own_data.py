@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -140,9 +141,10 @@ def limited(limit, size, *command):
         "import resource, sys; from wordshap.cli import main; import wordshap.data;"
         f"resource.setrlimit(resource.{limit}, ({size}, {size})); sys.exit(main(sys.argv[1:]))"
     )
-    return subprocess.run(
-        [sys.executable, "-c", code, *map(str, command)], capture_output=True, text=True
-    )
+    # NumPy reserves 40 MB for each core as it is imported, which would use up a memory limit.
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    arguments = [sys.executable, "-c", code, *map(str, command)]
+    return subprocess.run(arguments, capture_output=True, text=True, env=one_thread)
 
 
 def test_what_is_too_large_is_refused_under_a_memory_cap(tmp_path, eraser_folder):
