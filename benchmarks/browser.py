@@ -84,7 +84,7 @@ def settle(page: Page) -> None:
 
 def visit(page: Page, url: str) -> None:
     page.goto(url)
-    expect(page.locator(".ws-chart, .ws-reliance, .js-plotly-plot").first).to_be_visible()
+    expect(page.locator(".ws-chart, .ws-reliance, .ws-dots, .js-plotly-plot").first).to_be_visible()
     settle(page)
 
 

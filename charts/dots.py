@@ -1,118 +1,112 @@
-"""Means with their intervals, one row each, in panels side by side."""
+"""Means with their intervals, one row each, in panels that share an axis.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+This is what a dot plot holds. ``html_dots`` draws it in the app, and ``exports`` for print.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 
 from . import style
 
 Numbers = Any
 """A list, an array or a column."""
+Symbol = Literal["dot", "ring", "square", "diamond", "cross", "tick", "arrow"]
+_MOST_TICKS = 5
+_ROUND_STEPS = (1, 2, 5, 10)
+_AXIS_PADDING = 0.06  # of the data's range, at each end
+
+
+class Dot(NamedTuple):
+    row: float
+    mean: float
+    interval: tuple[float, float] | None
+    key: str | None
+    detail: str
 
 
 @dataclass(frozen=True)
 class Dots:
+    """One series of a panel."""
+
     name: str
     rows: Sequence[float]
+    """Each dot's place among the labels. A fraction sets it a little above or below the row."""
     means: Numbers
     interval: tuple[Numbers, Numbers] | None = None
     colour: str = style.NEUTRAL
-    symbol: str | Sequence[str] = "circle"
-    keys: Sequence[Any] | None = None
+    symbol: Symbol = "dot"
+    keys: Sequence[str] | None = None
     """What a click on each dot reports."""
     details: Sequence[str] | None = None
 
-
-def dot_plot(
-    labels: Sequence[str],
-    panels: Mapping[str, Sequence[Dots]],
-    axis: str = "",
-    lines: Mapping[str, float] | None = None,
-    row_pixels: int = 26,
-) -> go.Figure:
-    """Panels share both axes. ``lines`` are levels to compare with, by name."""
-    traces, shapes, notes, named = [], [], [], set()
-    several = len({dots.name for series in panels.values() for dots in series}) > 1
-    axis_room = 48 if axis else 28
-    layout = style.layout(
-        max(row_pixels * len(labels), 80), margin={"t": 44, "b": axis_room + (34 if several else 0)}
-    )
-    for index, (title, series) in enumerate(panels.items()):
-        x = f"x{index + 1}" if index else "x"
-        layout[x.replace("x", "xaxis")] = {
-            "domain": [index / len(panels) + 0.02, (index + 1) / len(panels) - 0.02],
-            "title": {"text": style.literal(axis), "font": {"size": 12}, "standoff": 8},
-            "zeroline": False,
-            "showgrid": True,
-            "fixedrange": True,
-            "nticks": 7,
-            "anchor": "y",
-        } | ({"matches": "x"} if index else {})
-        for dots in filter(lambda dots: len(dots.rows), series):
-            traces.append(_trace(dots, labels) | {"xaxis": x, "showlegend": dots.name not in named})
-            named.add(dots.name)
-        above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False}
-        heading = {
-            "text": f"<b>{style.literal(title, 60)}</b>",
-            "yshift": 16 if any(lines or ()) else 0,
-        }
-        notes.append({"x": 0.5, "xref": f"{x} domain", **above, **heading})
-        by_level = sorted((lines or {}).items(), key=lambda item: item[1])
-        for place, (name, level) in enumerate(by_level):
-            line = {"color": style.NEUTRAL, "dash": "dot", "width": 1.5}
-            span = {"x0": level, "x1": level, "xref": x, "y0": 0, "y1": 1, "yref": "paper"}
-            shapes.append({"type": "line", "line": line, **span})
-            # The last two of several levels may lie close, so their names point apart.
-            sides = (
-                {len(by_level) - 2: "right", len(by_level) - 1: "left"} if len(by_level) > 2 else {}
+    def __iter__(self) -> Iterator[Dot]:
+        """A missing mean has no dot, and a dot whose interval is not known has none."""
+        means = np.asarray(self.means, dtype=float)
+        unknown = np.full((2, len(means)), np.nan)
+        ends = np.asarray(self.interval or unknown, dtype=float).T
+        for place in np.flatnonzero(np.isfinite(means)):
+            low, high = ends[place]
+            yield Dot(
+                self.rows[place],
+                means[place],
+                (low, high) if np.isfinite(ends[place]).all() else None,
+                self.keys[place] if self.keys else None,
+                self.details[place] if self.details else "",
             )
-            label = {"text": name, "font": {"size": 11}, "xanchor": sides.get(place, "center")}
-            notes.append({"x": level, "xref": x, **label, **above})
-    rows = {
-        "tickvals": list(range(len(labels))),
-        "ticktext": [style.literal(label, 44) + " " for label in labels],
-        "range": [len(labels) - 0.5, -0.5],
-        "automargin": True,
-        "zeroline": False,
-        "showgrid": False,
-        "fixedrange": True,
-    }
-    legend = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0}
-    more = {"showlegend": several, "legend": legend, "hovermode": "closest", "yaxis": rows}
-    return style.figure(traces, layout | more | {"shapes": shapes, "annotations": notes})
 
 
-def _trace(dots: Dots, labels: Sequence[str]) -> dict[str, Any]:
-    means = np.asarray(dots.means, dtype=float)
-    hovers = [
-        f"{style.literal(labels[round(row)])}<br>{style.literal(dots.name)}: {mean:.3g}"
-        for row, mean in zip(dots.rows, means, strict=True)
-    ]
-    trace = {
-        "type": "scatter",
-        "mode": "markers",
-        "name": style.literal(dots.name),
-        "x": means.tolist(),
-        "y": list(dots.rows),
-        "marker": {
-            "color": dots.colour,
-            "symbol": dots.symbol,
-            "size": 10,
-            "line": {"width": 1.5, "color": dots.colour},
-        },
-        "hoverinfo": "text",
-        **style.STEADY,
-    }
-    if dots.interval:
-        low, high = (np.asarray(end, dtype=float) for end in dots.interval)
-        ends = {"array": (high - means).tolist(), "arrayminus": (means - low).tolist()}
-        trace["error_x"] = {**ends, "color": dots.colour, "thickness": 1.5, "width": 0}
-        hovers = [f"{h} ({a:.3g} to {b:.3g})" for h, a, b in zip(hovers, low, high, strict=True)]
-    if dots.details:
-        hovers = [f"{hover}<br>{more}" for hover, more in zip(hovers, dots.details, strict=True)]
-    if dots.keys:
-        trace["customdata"] = list(dots.keys)
-    return trace | {"hovertext": hovers}
+@dataclass(frozen=True, eq=False)
+class DotPlot:
+    labels: Sequence[str]
+    """The rows, from the top."""
+    panels: Mapping[str, Sequence[Dots]]
+    """Each panel's series, by its title."""
+    axis: str = ""
+    lines: Mapping[str, float] = field(default_factory=dict)
+    """Levels to compare with, by name."""
+
+    @cached_property
+    def _limits(self) -> tuple[float, float]:
+        numbers = list(self.lines.values())
+        for series in self.panels.values():
+            for dots in series:
+                numbers += [end for dot in dots for end in dot.interval or (dot.mean,)]
+        low, high = min(numbers, default=0), max(numbers, default=0)
+        padding = _AXIS_PADDING * ((high - low) or abs(high) or 1)
+        return low - padding, high + padding
+
+    def across(self, number: float) -> float:
+        """Where a number lies on the axis, from 0 at the left to 1 at the right."""
+        low, high = self._limits
+        return (number - low) / (high - low)
+
+    def down(self, row: float) -> float:
+        """Where a row's middle lies, from 0 at the top to 1 at the bottom."""
+        return (row + 0.5) / len(self.labels)
+
+    @cached_property
+    def ticks(self) -> dict[str, float]:
+        """Round numbers along the axis, by how they are written."""
+        low, high = self._limits
+        least_step = (high - low) / _MOST_TICKS
+        power = 10.0 ** math.floor(math.log10(least_step))
+        step = next(factor * power for factor in _ROUND_STEPS if factor * power >= least_step)
+        counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+        return {f"{count * step:,.10g}".replace("-", "−"): count * step for count in counts}
+
+    @property
+    def legend(self) -> list[Dots]:
+        """One series of each name. Where all have one name, there is nothing to tell apart."""
+        named = {dots.name: dots for series in self.panels.values() for dots in series if any(dots)}
+        return list(named.values()) if len(named) > 1 else []
+
+    @property
+    def line_names(self) -> list[tuple[str, float, int]]:
+        """Each named level with its tier above the panel, since neighbours may lie close."""
+        named = sorted((level, name) for name, level in self.lines.items() if name)
+        return [(name, level, place % 2) for place, (level, name) in enumerate(named)]

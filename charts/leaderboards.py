@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from ..evaluation.leaderboards import BASELINES, MEASURES
 from . import style
-from .dots import Dots, dot_plot
+from .dots import DotPlot, Dots
 
 # Okabe and Ito's colours, and one more
 _COLOURS = ("#0072b2", "#e68200", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bb1")
@@ -18,7 +18,7 @@ _CURVES = {
 }
 
 
-def standings(table: pd.DataFrame, measure: str) -> go.Figure:
+def standings(table: pd.DataFrame, measure: str) -> DotPlot:
     """One measure. The leader and the methods that tie with it are blue, and baselines hollow."""
     own, about = table[table["measure"] == measure], MEASURES[measure]
     series = []
@@ -32,11 +32,11 @@ def standings(table: pd.DataFrame, measure: str) -> go.Figure:
                 [row["mean"]],
                 ([row["low"]], [row["high"]]) if row["texts"] > 1 else None,
                 _COLOURS[0] if leads else style.NEUTRAL,
-                "circle-open" if is_baseline else "circle",
+                "ring" if is_baseline else "dot",
             )
         )
     better = "more is better" if about.more_is_better else "less is better"
-    return dot_plot(own["method"].tolist(), {about.title: series}, axis=better)
+    return DotPlot(own["method"].tolist(), {about.title: series}, axis=better)
 
 
 def curves(table: pd.DataFrame, curve: str, output: str) -> go.Figure:

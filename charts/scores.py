@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from . import style
-from .dots import Dots, dot_plot
+from .dots import DotPlot, Dots
 
 # A body keeps one colour and symbol; a zero_intrinsic or labels-only model is dashed and hollow.
 _LOOKS = {
@@ -24,13 +24,17 @@ def _look(model: str) -> tuple[str, str, str]:
     return colour, symbol, "solid"
 
 
-def intervals(summaries: Mapping[str, pd.DataFrame], metric: str, title: str) -> go.Figure:
+def intervals(summaries: Mapping[str, pd.DataFrame], metric: str, title: str) -> DotPlot:
     """Each model's mean with its 95% interval, and the baselines."""
     rows = pd.DataFrame({name: table.loc[metric] for name, table in summaries.items()}).T
-    series = [
-        Dots("mean", [row], [mean], ([low], [high]), *_look(str(name))[:2])
-        for row, (name, mean, low, high) in enumerate(rows[["mean", "low", "high"]].itertuples())
-    ]
+    series = []
+    for row, (name, mean, low, high) in enumerate(rows[["mean", "low", "high"]].itertuples()):
+        colour, _, dash = _look(str(name))
+        series.append(
+            Dots(
+                "mean", [row], [mean], ([low], [high]), colour, "ring" if dash == "dash" else "dot"
+            )
+        )
     baselines = {"chance": rows["chance"].mean()}
     word_metric = metric.removeprefix("sentence_")  # position has no sentences to add up
     position = pd.Series([table.loc[word_metric, "position"] for table in summaries.values()])
@@ -39,7 +43,7 @@ def intervals(summaries: Mapping[str, pd.DataFrame], metric: str, title: str) ->
     if metric.endswith("token_f1"):
         everything = [table.loc["select_everything_f1", "mean"] for table in summaries.values()]
         baselines["all words"] = sum(everything) / len(everything)
-    return dot_plot(list(rows.index), {title: series}, lines=baselines, row_pixels=28)
+    return DotPlot(list(rows.index), {title: series}, lines=baselines)
 
 
 def curves(

@@ -11,12 +11,12 @@ from ..study.aggregates import BODY_NAMES, METRICS, VARIANTS, Aggregate
 from ..study.statistics import SIGNIFICANT
 from ..study.verdict import of_one
 from . import style
-from .dots import Dots, dot_plot
+from .dots import DotPlot, Dots, Symbol
 
 OURS = "#7f8db0"
 GAP = "intrinsic less zero_intrinsic"
 _CEILING_INPUT_SIZES = (100, 300, 500)
-_ARM_SYMBOLS = dict(zip(ARMS, ("circle", "circle-open"), strict=True))
+_ARM_SYMBOLS: dict[str, Symbol] = {ARMS[0]: "dot", ARMS[1]: "ring"}
 
 
 def _keys(tests: pd.DataFrame) -> list[str]:
@@ -33,17 +33,14 @@ def _gaps(tests: pd.DataFrame, rows: Sequence[int]) -> list[Dots]:
             own["difference"],
             (own["low"], own["high"]),
             OURS,
-            symbol,
+            "dot" if name == "significant" else "ring",
             _keys(own),
             [
                 f"p {t.p:.2g}, Holm {t.p_holm:.2g}, effect size {t.effect_size:.2f}"
                 for t in own.itertuples()
             ],
         )
-        for name, symbol, chosen in (
-            ("significant", "circle", sure),
-            ("not significant", "circle-open", ~sure),
-        )
+        for name, chosen in (("significant", sure), ("not significant", ~sure))
         for own in [tests[chosen].astype(dict.fromkeys(("p", "p_holm", "effect_size"), float))]
     ]
 
@@ -52,18 +49,18 @@ def _by_body(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     return [(BODY_NAMES[str(body)], own) for body, own in table.groupby("body", sort=False)]
 
 
-def differences(tests: pd.DataFrame) -> go.Figure:
+def differences(tests: pd.DataFrame) -> DotPlot:
     """Each architecture's paired differences, beside the thesis's."""
     panels, metrics = {}, list(METRICS)
     for name, own in _by_body(tests):
         rows = [metrics.index(metric) for metric in own["metric"]]
         theirs = own["thesis_intrinsic"] - own["thesis_zero_intrinsic"]
-        thesis = Dots("the thesis", rows, theirs, symbol="x-thin", keys=_keys(own))
+        thesis = Dots("the thesis", rows, theirs, symbol="cross", keys=_keys(own))
         panels[f"{name}, {own['n'].max()} pairs"] = [thesis, *_gaps(own, rows)]
-    return dot_plot([METRICS[metric] for metric in metrics], panels, GAP, {"": 0}, 22)
+    return DotPlot([METRICS[metric] for metric in metrics], panels, GAP, {"": 0})
 
 
-def variants(tests: pd.DataFrame, body: str, metrics: Sequence[str]) -> go.Figure:
+def variants(tests: pd.DataFrame, body: str, metrics: Sequence[str]) -> DotPlot:
     """One architecture's differences under each way of explaining."""
     own = of_one(tests[tests["subset"] == "all"], body)
     ways = list(own["variant"].unique())
@@ -72,10 +69,10 @@ def variants(tests: pd.DataFrame, body: str, metrics: Sequence[str]) -> go.Figur
         for metric in metrics
         for rows in [own[own["metric"] == metric]]
     }
-    return dot_plot([VARIANTS[way].name for way in ways], panels, GAP, {"": 0}, 32)
+    return DotPlot([VARIANTS[way].name for way in ways], panels, GAP, {"": 0})
 
 
-def levels(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
+def levels(tests: pd.DataFrame, metrics: Sequence[str]) -> DotPlot:
     """Both arms' means, each with its chance level and the thesis's figure."""
     panels = {}
     for name, own in _by_body(tests[tests["metric"].isin(metrics)]):
@@ -85,8 +82,8 @@ def levels(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
             symbol = _ARM_SYMBOLS[arm]
             series += [
                 Dots(arm, rows, own[arm], None, OURS, symbol, _keys(own)),
-                Dots(f"chance, {arm}", rows, own[f"chance_{arm}"], symbol="line-ns"),
-                Dots(f"the thesis, {arm}", rows, own[f"thesis_{arm}"], symbol="x-thin"),
+                Dots(f"chance, {arm}", rows, own[f"chance_{arm}"], symbol="tick"),
+                Dots(f"the thesis, {arm}", rows, own[f"thesis_{arm}"], symbol="cross"),
             ]
         panels[name] = [
             series[0],
@@ -95,16 +92,16 @@ def levels(tests: pd.DataFrame, metrics: Sequence[str]) -> go.Figure:
             _position(own, metrics),
             _joined("the thesis", series[2::3]),
         ]
-    return dot_plot([METRICS[metric] for metric in metrics], panels, row_pixels=30)
+    return DotPlot([METRICS[metric] for metric in metrics], panels)
 
 
 def _position(tests: pd.DataFrame, metrics: Sequence[str]) -> Dots:
     known = tests.dropna(subset="position")
     rows = [metrics.index(metric) for metric in known["metric"]]
-    return Dots("position", rows, known["position"], symbol="triangle-right-open")
+    return Dots("position", rows, known["position"], symbol="arrow")
 
 
-def ceilings(table: pd.DataFrame) -> go.Figure:
+def ceilings(table: pd.DataFrame) -> DotPlot:
     """The thesis's F1 at each threshold, between chance and the highest that is possible."""
     panels = {}
     for input_size in _CEILING_INPUT_SIZES:
@@ -113,10 +110,10 @@ def ceilings(table: pd.DataFrame) -> go.Figure:
         published = own["thesis_lowest"], own["thesis_highest"]
         panels[f"First {input_size} words"] = [
             Dots("highest possible", rows, own["ceiling"], colour=OURS),
-            Dots("chance", rows, own["chance"], symbol="line-ns"),
-            Dots("the thesis's range", rows, sum(published) / 2, published, symbol="x-thin"),
+            Dots("chance", rows, own["chance"], symbol="tick"),
+            Dots("the thesis's range", rows, sum(published) / 2, published, symbol="cross"),
         ]
-    return dot_plot([f"F1 at {percent}%" for percent in own["threshold"]], panels, "F1")
+    return DotPlot([f"F1 at {percent}%" for percent in own["threshold"]], panels, "F1")
 
 
 def _joined(name: str, series: Sequence[Dots]) -> Dots:
@@ -126,25 +123,25 @@ def _joined(name: str, series: Sequence[Dots]) -> Dots:
     )
 
 
-def outcomes(searches: pd.DataFrame) -> go.Figure:
+def outcomes(searches: pd.DataFrame) -> DotPlot:
     names = ["trials", "pruned", "excluded", "eligible", "pairs"]
     panels = {
         name: [Dots("count", range(len(names)), own[names].iloc[0], colour=OURS)]
         for name, own in _by_body(searches)
     }
-    return dot_plot(names, panels, lines={"": 0})
+    return DotPlot(names, panels, lines={"": 0})
 
 
-def percentiles(ranks: pd.DataFrame) -> go.Figure:
+def percentiles(ranks: pd.DataFrame) -> DotPlot:
     rows = range(len(ranks))
     keys = [f"{body} tau_twin partition all" for body in ranks["body"]]
     ours = Dots("ours", rows, ranks["percentile"], (ranks["low"], ranks["high"]), OURS, keys=keys)
-    series = [ours, Dots("the thesis", rows, ranks["thesis"], symbol="x-thin")]
+    series = [ours, Dots("the thesis", rows, ranks["thesis"], symbol="cross")]
     names = [BODY_NAMES[body] for body in ranks["body"]]
-    return dot_plot(names, {"Counterpart percentile": series}, lines={"chance": 50}, row_pixels=34)
+    return DotPlot(names, {"Counterpart percentile": series}, lines={"chance": 50})
 
 
-def noise_floor(noise: pd.DataFrame) -> go.Figure:
+def noise_floor(noise: pd.DataFrame) -> DotPlot:
     own = noise[noise["distance"] == noise["distance"].iloc[0]].set_index("arm")
     distances = {
         "One run of each arm": own.loc["either", "across_arms"],
@@ -152,10 +149,10 @@ def noise_floor(noise: pd.DataFrame) -> go.Figure:
     }
     keys = [f"cnn {tau} reseeded all" for tau in ("tau_other_arm", "tau_same_arm", "tau_same_arm")]
     dots = Dots("tau", range(3), [1 - d for d in distances.values()], colour=OURS, keys=keys)
-    return dot_plot(list(distances), {"Across seeds": [dots]}, "Kendall's tau", {"chance": 0}, 34)
+    return DotPlot(list(distances), {"Across seeds": [dots]}, "Kendall's tau", {"chance": 0})
 
 
-def drift(table: pd.DataFrame) -> go.Figure:
+def drift(table: pd.DataFrame) -> DotPlot:
     measures = ["kept_share", "drift", "kept_lost"]
     panels = {
         name: [
@@ -174,23 +171,23 @@ def drift(table: pd.DataFrame) -> go.Figure:
         for name, own in _by_body(table)
     }
     labels = ["Words kept", "Decisions that change", "Kept words then dropped"]
-    return dot_plot(labels, panels, "share", row_pixels=34)
+    return DotPlot(labels, panels, "share")
 
 
-def hyperparameters(table: pd.DataFrame) -> go.Figure:
+def hyperparameters(table: pd.DataFrame) -> DotPlot:
     names = list(table.groupby("parameter")["importance"].max().sort_values().index[::-1])
     panels = {
         name: [
             Dots("importance", rows, own["importance"], colour=OURS, symbol="square"),
-            Dots("correlation", rows, own["correlation"], symbol="diamond-open"),
+            Dots("correlation", rows, own["correlation"], symbol="diamond"),
         ]
         for name, own in _by_body(table)
         for rows in [[names.index(parameter) for parameter in own["parameter"]]]
     }
-    return dot_plot(names, panels, "for validation accuracy", {"": 0})
+    return DotPlot(names, panels, "for validation accuracy", {"": 0})
 
 
-def regressions(table: pd.DataFrame) -> go.Figure:
+def regressions(table: pd.DataFrame) -> DotPlot:
     """t-values put all predictors on one scale."""
     table = table[table["predictor"] != "intercept"]
     names = list(table["predictor"].unique())
@@ -199,9 +196,9 @@ def regressions(table: pd.DataFrame) -> go.Figure:
         rows = range(len(own))
         panels[f"{name}, n = {own['n'].max()}"] = [
             Dots("ours", rows, own["t"], colour=OURS),
-            Dots("the thesis", rows, own["thesis_t"], symbol="x-thin"),
+            Dots("the thesis", rows, own["thesis_t"], symbol="cross"),
         ]
-    return dot_plot(names, panels, "t-value", {"-2": -2, "2": 2})
+    return DotPlot(names, panels, "t-value", {"−2": -2, "2": 2})
 
 
 def pair_scatter(pairs: pd.DataFrame, metric: str, chosen: int) -> go.Figure:

@@ -101,7 +101,7 @@ def _result(
     else:
         from .widgets import display  # Plotly and pandas are slow to import
 
-        display.chart(shown.plot(view), f"{key}-{view}", wide=False)
+        display.chart(shown.plot(view), f"{key}-{view}")
     with heading:
         export.offer([e], key, _TYPED_FIELDS, view=None if view == "bars" else view)
     if is_first:

@@ -33,10 +33,10 @@ def page() -> None:
         with plot:
             st.markdown("#### Every score, for three kinds of network")
             tests = found.tables["tests"]
-            figure = once(
+            plot = once(
                 found.tables, "differences", lambda: charts.differences(verdict.chosen(tests))
             )
-            display.chart(figure, "differences", on_click=study_pairs.ask_for)
+            display.dots(plot, "differences", on_click=study_pairs.ask_for)
             frame.note(
                 "Left of the line, picking evidence lowers the score. Lines are 95% intervals over"
                 " pairs. Click a dot for its pairs and reviews.",

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import wordshap
-from wordshap.benchmarks.browser import press, settle, traces
+from wordshap.benchmarks.browser import press, settle
 
 
 def test_a_run_gives_the_apis_verdict_and_survives_a_reload(page, url):
@@ -24,7 +24,8 @@ def test_a_run_gives_the_apis_verdict_and_survives_a_reload(page, url):
     page.reload()
     expect(heading).to_be_visible()
     settle(page)
-    shown = [dot["x"][0] for dot in traces(page, "mean")]
+    dots = page.locator(".ws-dots").first.locator("[data-value]").all()
+    shown = [float(dot.get_attribute("data-value")) for dot in dots]
     expected = board.table("equal")["comprehensiveness_aopc"].tolist()
     assert shown == pytest.approx(expected, abs=1e-3)
     with page.expect_download() as download:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from threading import Lock
 
+from ...charts.dots import DotPlot
 from ...charts.panels import value_range
 from ..design import Design
 from ..sheet import Confusion, Forces, Paragraph, Rows, Sheet, WordBars
 from .bars import draw_rows, draw_word_bars, text_width
 from .canvas import GREY, Canvas
 from .confusion import draw_confusion
+from .dots import draw_dot_plot
 from .fonts import installed_family
 from .forces import draw_forces, force_range
 from .lines import Spacing, draw_line, flow, write
@@ -16,12 +18,22 @@ from .lines import Spacing, draw_line, flow, write
 # Lengths in ems.
 _BLOCK_GAP, _KEY_SPACE, _LEAST_COLUMN, _COLUMN_GAP = 0.6, 0.9, 17, 1.5
 _LISTED_CHARACTERS = 5
+_DOT_PLOT_POINTS = 6.5
 _drawing = Lock()  # Matplotlib's settings are process-wide
 
 
 def image(sheet: Sheet, design: Design, format: str) -> bytes:
     with _drawing:
         return drawn(sheet, design, format).saved(format)
+
+
+def dot_plot_image(plot: DotPlot, format: str) -> bytes:
+    """One panel takes a paper's column, and several take its page."""
+    design = Design(width="column" if len(plot.panels) == 1 else "page", font_size=_DOT_PLOT_POINTS)
+    with _drawing:
+        canvas = Canvas(design.width_points, design.font_points, installed_family(design.font))
+        draw_dot_plot(canvas, plot)
+        return canvas.saved(format)
 
 
 def drawn(sheet: Sheet, design: Design, format: str) -> Canvas:

@@ -1,4 +1,4 @@
-"""Plotly charts and tables, drawn alike on every page."""
+"""Charts and tables, drawn alike on every page."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,16 +8,30 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from ...charts import html_dots
+from ...charts.dots import DotPlot
 from ...exports.tables import csv_bytes
+from . import picks
 
 
-def chart(
-    figure: go.Figure, key: str, wide: bool = True, on_click: Callable[[Any], None] | None = None
-) -> None:
-    """Show a figure. ``on_click`` is given the ``customdata`` of the point that was clicked.
+def dots(plot: DotPlot, key: str, on_click: Callable[[str], None] = lambda _: None) -> None:
+    """Show a dot plot, and offer it as a file. ``on_click`` is given the clicked dot's key."""
 
-    A ``wide`` figure cannot be read on a narrow screen, so there it scrolls sideways.
-    """
+    def svg() -> bytes:
+        from ...exports.images import dot_plot_image  # Matplotlib is slow to import
+
+        return dot_plot_image(plot, "svg")
+
+    with st.container(key=f"dots-{key}", gap=None):
+        picks.html(html_dots.dot_plot(plot), key, on_click)
+        looks: dict[str, Any] = {"icon": ":material/download:", "type": "tertiary"}
+        st.download_button(
+            "SVG", svg, f"{key}.svg", key=f"save-dots-{key}", on_click="ignore", **looks
+        )
+
+
+def chart(figure: go.Figure, key: str, on_click: Callable[[Any], None] | None = None) -> None:
+    """Show a figure. ``on_click`` is given the ``customdata`` of the point that was clicked."""
     clicks = st.session_state.get(f"clicks-{key}", 0)
     name = f"chart-{key}-{clicks}"  # a new chart has nothing selected, so any point can be next
 
@@ -28,7 +42,7 @@ def chart(
                 on_click(point["customdata"])
 
     config = {"modeBarButtons": [["toImage"]], "toImageButtonOptions": {"format": "svg"}}
-    (st.container(key=f"wide-{key}") if wide else st).plotly_chart(
+    st.plotly_chart(
         figure,
         key=name,
         config=config | {"displaylogo": False},

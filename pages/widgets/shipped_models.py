@@ -38,15 +38,13 @@ def models() -> None:
 
     first, second, third = st.columns(3)
     with first:
-        display.chart(
-            scores.intervals(whole, "accuracy", "Accuracy, all reviews"), "accuracy", False
-        )
+        display.dots(scores.intervals(whole, "accuracy", "Accuracy, all reviews"), "accuracy")
     with second:
-        figure = scores.intervals(summaries, f"{level}average_precision", "Average precision")
-        display.chart(figure, "precision", False)
+        plot = scores.intervals(summaries, f"{level}average_precision", "Average precision")
+        display.dots(plot, "precision")
     with third:
         title = f"Token F1, top {KEPT_SHARE:.0%} of words"
-        display.chart(scores.intervals(summaries, f"{level}token_f1", title), "f1", False)
+        display.dots(scores.intervals(summaries, f"{level}token_f1", title), "f1")
 
     baselines = summaries[DEFAULT_MODEL]
     first, second = st.columns(2)
@@ -57,7 +55,7 @@ def models() -> None:
             ("F1 by threshold", f"Threshold ({reading})"),
             everything=baselines.loc["select_everything_f1", "mean"],
         )
-        display.chart(figure, "thresholds", False)
+        display.chart(figure, "thresholds")
     with second:
         figure = scores.curves(
             summaries,
@@ -65,7 +63,7 @@ def models() -> None:
             ("Top-k precision", "k"),
             everything=baselines.loc["top_1", "chance"],
         )
-        display.chart(figure, "top-k", False)
+        display.chart(figure, "top-k")
     _tables()
 
 

@@ -59,7 +59,7 @@ def _pairs(study: Study) -> None:
         label = "Pair: click its dot, or choose it here"
         pair = inputs.select(label, pairs["pair"].tolist(), "pair")
         figure = charts.pair_scatter(pairs, MEASURES[aggregate.metric], pair)
-        display.chart(figure, "pairs", False, lambda clicked: address.change(pair=clicked))
+        display.chart(figure, "pairs", lambda clicked: address.change(pair=clicked))
     reviews = aggregates.reviews_behind(study, aggregate, pair)
     with right:
         review = inputs.select("Review", reviews["id"].tolist(), "pair_review")

@@ -48,7 +48,7 @@ def _search(study: Study, tables: Tables) -> None:
         " and pruned if it is still near chance half-way. The most accurate of the rest become"
         " pairs."
     )
-    display.chart(charts.outcomes(tables["searches"]), "outcomes")
+    display.dots(charts.outcomes(tables["searches"]), "outcomes")
     display.table(tables["searches"], "searches")
     spaces = {
         f"{body}, {source}": {
@@ -79,8 +79,8 @@ def _scores(study: Study, tables: Tables) -> None:
     which = inputs.pills("Reviews", SUBSETS, "subset", help=SUBSET_HELP)
     tests = verdict.chosen(tables["tests"], which=which)
     for key, metrics in (("accuracies", ["accuracy"]), ("levels", list(METRICS)[1:])):
-        figure = once(tables, (key, which), partial(charts.levels, tests, metrics))
-        display.chart(figure, key, on_click=ask_for)
+        plot = once(tables, (key, which), partial(charts.levels, tests, metrics))
+        display.dots(plot, key, on_click=ask_for)
     pipelines = " and ".join(
         f"{name} {a} and {f1}" for name, (a, f1) in published.PIPELINES.items()
     )
@@ -91,7 +91,7 @@ def _scores(study: Study, tables: Tables) -> None:
     )
     display.table(tests, "tests", "Means, t-tests, effect sizes and Holm's correction")
     ceilings = once(tables, "ceilings", lambda: f1_ceilings(shipped_rationales()))
-    display.chart(once(tables, "ceilings chart", partial(charts.ceilings, ceilings)), "ceilings")
+    display.dots(once(tables, "ceilings chart", partial(charts.ceilings, ceilings)), "ceilings")
     frame.note(
         "At a threshold of 50%, at most two words can be picked, so F1 has a ceiling. It is shown"
         " for ERASER Movies' test reviews, cut to three of the thesis's input sizes. Where a"
@@ -103,7 +103,7 @@ def _scores(study: Study, tables: Tables) -> None:
 
 def _rankings(study: Study, tables: Tables) -> None:
     if _has(tables, "ranks"):
-        display.chart(charts.percentiles(tables["ranks"]), "percentiles", False, ask_for)
+        display.dots(charts.percentiles(tables["ranks"]), "percentiles", ask_for)
         frame.note(
             "Table 5.1. At 100, a model ranks words more like its twin than like any other model of"
             " its architecture, by Kendall's tau. Twins share their seed, which favours this."
@@ -114,7 +114,7 @@ def _rankings(study: Study, tables: Tables) -> None:
 def _hyperparameters(study: Study, tables: Tables) -> None:
     if not _has(tables, "hyperparameters"):
         return
-    display.chart(charts.hyperparameters(tables["hyperparameters"]), "importance")
+    display.dots(charts.hyperparameters(tables["hyperparameters"]), "importance")
     frame.note(
         "Figure 5.7, over all trials: a random forest's importances, and linear correlations. The"
         " thesis gives no numbers, and says that GloVe lowered its CNNs' accuracy.",
@@ -127,7 +127,7 @@ def _hyperparameters(study: Study, tables: Tables) -> None:
         return
     outcome = inputs.pills("Regression of", _OUTCOMES, "regression")
     rows = tables["regressions"][tables["regressions"]["outcome"] == outcome]
-    display.chart(charts.regressions(rows), "regressions")
+    display.dots(charts.regressions(rows), "regressions")
     frame.note(
         "Tables 5.5 to 5.10. Beyond ±2, a setting matters at about the 5% level. One that did not"
         " vary among these models has no dot."
@@ -141,22 +141,21 @@ def _beyond(study: Study, tables: Tables) -> None:
         return
     for question, finding in said.items():
         st.markdown(f"**{question}** {frame.literal(finding)}")
-    figure = once(
+    plot = once(
         tables, "variants", partial(charts.variants, tables["tests"], "cnn", HEADLINE_METRICS)
     )
-    display.chart(figure, "variants", on_click=ask_for)
+    display.dots(plot, "variants", on_click=ask_for)
     display.table(tables["tests"][tables["tests"]["variant"] != "partition"], "variants")
     if "glove_effects" in tables:
         display.table(tables["glove_effects"], "glove", "GloVe pairs less trainable pairs")
     if "noise" in tables:
-        display.chart(
+        display.dots(
             once(tables, "noise", partial(charts.noise_floor, tables["noise"])),
             "noise",
-            False,
             ask_for,
         )
         display.table(tables["noise"], "noise")
-    display.chart(
+    display.dots(
         once(tables, "drift", partial(charts.drift, tables["drift"])), "drift", on_click=ask_for
     )
     display.table(tables["drift"], "drift")
