@@ -30,13 +30,13 @@ def add_parser(top: Any) -> None:
         "--extra-data",
         action="append",
         metavar="DATA",
-        help="for a pair: more labelled texts of the same classes; repeatable",
+        help="for a pair or recipe: more labelled texts of the same classes; repeatable",
     )
     train.add_argument(
         "--held-out",
         action="append",
         metavar="DATA",
-        help="for a pair: test texts that extra data must not overlap; repeatable",
+        help="for a pair or recipe: test texts that extra data must not overlap; repeatable",
     )
     train.add_argument("--out", type=Path, help="a folder to put the model in, unlisted")
     train.add_argument("--replace", action="store_true", help="replace a model of that name")

@@ -6,6 +6,7 @@ For ``scores``, train the control first: ``wordshap train movies-bert-labels-onl
 import argparse
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from ..data import MOVIES, Example, load_dataset
 from ..evaluation import evaluate, summarize
@@ -20,6 +21,9 @@ from .baselines import RATIONALES_FILE, describe_rationales
 from .findings import SHIPPED_FINDINGS, analyse
 from .folder import open_study
 from .shipped import FOLDER, SCORED_MODELS, fingerprint
+
+# The models' answers would fill the cache, and push out the explanations that twin_tau needs.
+_CHOICES: dict[str, Any] = {"faithfulness": False, "keep_evaluations": False}
 
 
 def main() -> None:
@@ -60,12 +64,10 @@ def _score(name: str, movies: str, tweets: str, progress: Progress) -> None:
         # The test tweets have no selected spans, and a neutral tweet's span is all of it.
         held_out = split_examples(load_dataset(tweets))["val"]
         polar = [tweet for tweet in held_out if tweet.label != "neutral"]
-        table = summarize(evaluate(name, polar, progress, faithfulness=False)).reset_index(
-            names="metric"
-        )
+        table = summarize(evaluate(name, polar, progress, **_CHOICES)).reset_index(names="metric")
     else:
         reviews = load_dataset(movies, "test")
-        table = evaluate(name, reviews, progress, faithfulness=False).drop(columns="notes")
+        table = evaluate(name, reviews, progress, **_CHOICES).drop(columns="notes")
         table["fingerprint"] = [fingerprint(review) for review in reviews]
         if twin := twin_of(name):
             pair = [load_model(name), load_model(twin)]

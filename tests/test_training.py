@@ -11,12 +11,14 @@ from wordshap import WordshapError
 from wordshap.models import Card, model_folders, model_names, twin_of
 from wordshap.models.card import Calibration
 from wordshap.models.settings import BertSettings, RationaleSettings
+from wordshap.models.training.bert_trainer import BertTrainer
 from wordshap.models.training.calibration import calibrate
 from wordshap.models.training.distillation import soft_labels
 from wordshap.models.training.plans import Request, train
 from wordshap.models.training.run import train_model
 from wordshap.models.training.splits import split_examples
 from wordshap.models.training.training_data import TrainingData
+from wordshap.progress import silent
 
 CUES = {"billing": "invoice", "bug": "crash", "shipping": "parcel"}
 FILLER = ["hello", "please", "today", "our", "team", "with", "the", "about", "again", "we", "saw"]
@@ -61,14 +63,39 @@ def test_a_teacher_with_other_classes_is_tuned_and_asked_about_training_texts_on
     settings = BertSettings(BASE, teacher=BASE, tune_teacher=True)
     splits = split_examples(wordshap.load_dataset(tickets))
 
-    taught = soft_labels(
-        Card("bert", "", tuple(CUES), "", asdict(settings)),
-        splits["train"],
-        splits["val"],
-        lambda *_: None,
-    )
+    card = Card("bert", "", tuple(CUES), "", asdict(settings))
+    taught = soft_labels(card, TrainingData(splits), silent)
     assert taught.logits.shape == (len(taught.texts), 3) and splits["train"][0].text in taught.texts
     assert not {example.text for example in splits["val"]} & set(taught.texts)
+
+
+def test_a_bert_learns_from_extra_data_that_is_clear_of_held_out_texts(tickets, tmp_path):
+    passages = [f"Our parcel {number} is late. Please see to it.,shipping" for number in range(9)]
+    rows = ["text,label", "the invoice is wrong,billing", "it is a crash,bug", *passages]
+    (tmp_path / "extra.csv").write_text("\n".join(rows))
+    (tmp_path / "held.csv").write_text("text\nIt is a crash!\nIt's parcel.")
+    splits = split_examples(wordshap.load_dataset(tickets))
+    with pytest.warns(UserWarning, match="Left out 1 text"):
+        data = TrainingData(splits, "", [str(tmp_path / "extra.csv")], [str(tmp_path / "held.csv")])
+    settings = BertSettings(BASE, by_sentence=True, teacher=BASE, tune_teacher=True, epochs=3)
+    card = Card("bert", "", tuple(CUES), "", asdict(settings))
+
+    taught = soft_labels(card, data, silent)
+    place = taught.texts.index("the invoice is wrong")
+    assert taught.logits[place].argmax() == 0 and np.isnan(taught.evidence).sum() == 1
+    assert not {"it is a crash", "it 's parcel ."} & set(taught.texts)
+    assert any(text.startswith("it 's ") for text in taught.texts)
+
+    trainer = BertTrainer(
+        "m", card, data.train, data.validation, silent, taught, data.extra_passages
+    )
+    rng = np.random.default_rng(0)
+    assert trainer.loss(np.array([place]), 0, rng).isfinite()
+    batches = [batch for epoch in range(3) for batch in trainer.batches(epoch, rng)]
+    texts = [text for batch in batches if isinstance(batch, list) for text in batch]
+    extra = [text for text in texts if "late" in text.example.text]
+    assert sorted(text.example.words[2] for text in extra) == list("012345678")
+    assert {(text.label, len(text.encoding.segments)) for text in extra} == {(2, 2)}
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,11 @@ from ..encoders.tokens import SENTENCE_TOKENS
 from ..pretrained import load_pretrained
 from ..settings import EVIDENCE, BertSettings
 from .batching import grouped, in_batches, in_order, shuffled
+from .extra_data import SpelledText
 from .loop import Trainer, Validation, has_bfloat16
 from .scores import correct_answers, label_indices, least_log_loss
+
+_EXTRA_BATCH_SIZE = 8
 
 
 class SoftLabels(NamedTuple):
@@ -31,6 +34,7 @@ class SoftLabels(NamedTuple):
     texts: list[str]
     logits: np.ndarray
     evidence: np.ndarray | None
+    """NaN for a phrase of which that is not known."""
 
 
 class EncodedExample(NamedTuple):
@@ -52,7 +56,18 @@ class BertTrainer(Trainer):
         validation: Sequence[Example],
         progress: Progress,
         soft_labels: SoftLabels | None = None,
+        extra_texts: Sequence[SpelledText] = (),
     ) -> None:
+        """
+        Args:
+            name: The model's name.
+            card: What to train. Its settings say how.
+            train: The training split, which every epoch sees.
+            validation: The texts on which the best epoch is chosen.
+            progress: Told of the base's download.
+            soft_labels: Phrases to imitate a teacher on, which every epoch sees.
+            extra_texts: More texts like the training split's. Each is seen in one epoch only.
+        """
         self.settings = settings = BertSettings(**card.settings)
         self.device = choose_device()
         self.network, tokenizer = _load_base(settings, card.labels, self.device, progress)
@@ -71,6 +86,7 @@ class BertTrainer(Trainer):
         start = Calibration(settings.text_scale, 0.5) if settings.by_sentence else Calibration()
         self.model = FineTunedBert(name, self.network, tokenizer, replace(card, calibration=start))
         self.texts, self.validation = self._encoded(train), self._encoded(validation)
+        self.extra_texts = shuffled(extra_texts, np.random.default_rng(self.seed))
         self.soft_labels = soft_labels
         phrases = soft_labels.texts if soft_labels else []
         self.phrases = [self.model.encoder.phrase_row(text) for text in phrases]
@@ -82,11 +98,22 @@ class BertTrainer(Trainer):
             for example, label in zip(examples, labels, strict=True)
         ]
 
+    def _extra_of(self, epoch: int) -> list[EncodedExample]:
+        """They are encoded an epoch at a time, since a large dataset would fill the memory."""
+        examples = [
+            Example(
+                "\n".join(text.sentences), id="", label=self.model.labels[text.label], presplit=True
+            )
+            for text in self.extra_texts[epoch :: self.epochs]
+        ]
+        return self._encoded(examples)
+
     def batches(self, epoch: int, rng: np.random.Generator) -> Sequence[Batch]:
         order = rng.permutation(len(self.phrases))
         of_phrases = batches_by_length([self.phrases[index] for index in order], self.device)
         batches: list[Batch] = [
             *in_batches(shuffled(self.texts, rng), self.settings.batch_size),
+            *in_batches(self._extra_of(epoch), _EXTRA_BATCH_SIZE),
             *(order[places] for places, _ in of_phrases),
         ]
         return shuffled(batches, rng)
@@ -108,10 +135,14 @@ class BertTrainer(Trainer):
         outputs = self._outputs([self.phrases[index] for index in batch], rng)
         answers = outputs.new_tensor(self.soft_labels.logits[batch]).softmax(dim=1)
         loss = functional.cross_entropy(outputs[:, : answers.shape[1]], answers)
-        if self.soft_labels.evidence is not None:
-            evidence = outputs.new_tensor(self.soft_labels.evidence[batch]).sigmoid()
-            loss = loss + functional.binary_cross_entropy_with_logits(outputs[:, -1], evidence)
-        return loss
+        if self.soft_labels.evidence is None:
+            return loss
+        evidence = outputs.new_tensor(self.soft_labels.evidence[batch]).sigmoid()
+        known = ~evidence.isnan()
+        found = functional.binary_cross_entropy_with_logits(
+            outputs[known, -1], evidence[known], reduction="sum"
+        )
+        return loss + found / len(batch)
 
     def _word_rationale_loss(
         self, batch: Sequence[EncodedExample], rng: np.random.Generator

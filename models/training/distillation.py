@@ -16,20 +16,54 @@ from .bert_trainer import BertTrainer, SoftLabels
 from .checkpoints import checkpoint_path
 from .loop import fit
 from .phrases import negated_frames, phrases
+from .sentiment_phrases import sentiment_phrases
 from .teacher import TEMPERATURE, Teacher, load_teacher
+from .training_data import TrainingData
 
 _COMMON_WORDS = 12_000
 _POLAR_WORDS = 4_000
+_LABEL_SMOOTHING = 0.1
 
 
-def soft_labels(
-    card: Card, train: Sequence[Example], validation: Sequence[Example], progress: Progress
-) -> SoftLabels | None:
+def soft_labels(card: Card, data: TrainingData, progress: Progress) -> SoftLabels | None:
     """What the BERT that ``card`` describes should imitate, if it has a teacher."""
-    settings = BertSettings(**card.settings)
-    if (name := settings.teacher) is None:
+    name = BertSettings(**card.settings).teacher
+    if name is None:
         return None
     teacher = load_teacher(name, progress)
+    own = _from_training_texts(card, teacher, data.train, data.validation, progress)
+    added = _from_extra_data(card, teacher, data)
+    texts = own.texts + [text for text, _ in added]
+    logits = np.vstack([own.logits, *(np.log(probabilities) for _, probabilities in added)])
+    clear = [place for place, text in enumerate(texts) if not data.held_out.overlaps([text])]
+    evidence = None
+    if own.evidence is not None:
+        evidence = np.pad(own.evidence, (0, len(added)), constant_values=np.nan)[clear]
+    return SoftLabels([texts[place] for place in clear], logits[clear], evidence)
+
+
+def _from_extra_data(
+    card: Card, teacher: Teacher, data: TrainingData
+) -> list[tuple[str, np.ndarray]]:
+    """Phrases with the probability of each class: the extra data's own, and some made from it."""
+    classes = len(card.labels)
+    smoothed = np.eye(classes) * (1 - _LABEL_SMOOTHING) + _LABEL_SMOOTHING / classes
+    added = [(text.sentences[0], smoothed[text.label]) for text in data.extra_phrases]
+    if data.extra_texts and teacher.has_classes(card.labels):
+        made = sentiment_phrases(data.spelled_texts, teacher)
+        added += [(text, np.array([1 - share, share])) for text, share in made]
+    return added
+
+
+def _from_training_texts(
+    card: Card,
+    teacher: Teacher,
+    train: Sequence[Example],
+    validation: Sequence[Example],
+    progress: Progress,
+) -> SoftLabels:
+    settings = BertSettings(**card.settings)
+    name = str(settings.teacher)
     counts = Counter(eraser_form(word) for example in train for word in example.words)
     common = [word for word, _ in counts.most_common(_COMMON_WORDS) if word.isalpha()]
     strength = np.ptp(teacher.logits(common), axis=1)

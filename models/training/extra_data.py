@@ -1,4 +1,4 @@
-"""Labelled texts from other datasets for a rationale network, kept clear of held-out texts."""
+"""Labelled texts from other datasets to learn from, kept clear of held-out texts."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence

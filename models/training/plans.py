@@ -47,9 +47,9 @@ class Request:
     ignore_rationales: bool = False
     """Whether "bert" learns from labels alone although the data has rationales."""
     extra_data: Sequence[str] = ()
-    """Further labelled datasets for rationale networks."""
+    """Further labelled datasets, for anything but "bert"."""
     held_out: Sequence[str] = ()
-    """Datasets that a rationale network's extra texts and phrases must not overlap."""
+    """Datasets that the extra texts and made-up phrases must not overlap."""
     replace: bool = False
     """Whether a model of the same name is replaced."""
 
@@ -89,12 +89,10 @@ def _check(request: Request) -> None:
             raise WordshapError(
                 "Give the labelled file (--data) and a name for the model (--name)."
             )
-        is_bert = what == "bert" or (
-            what in RECIPES and isinstance(RECIPES[what].settings, BertSettings)
-        )
-        if is_bert and (request.extra_data or request.held_out):
+        if what == "bert" and (request.extra_data or request.held_out):
             raise WordshapError(
-                f"--extra-data and --held-out are for rationale networks, not for {what}."
+                "--extra-data and --held-out are for pairs and for the shipped models' recipes."
+                " For `train bert`, put all the training texts in one table."
             )
     if request.epochs is not None and request.epochs < 1:
         raise WordshapError("Train for at least one epoch.")

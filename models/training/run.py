@@ -30,8 +30,10 @@ def train_model(folder: Path, card: Card, data: TrainingData, progress: Progress
     model: TrainedModel
     trainer: Trainer
     if card.kind == "bert":
-        taught = soft_labels(card, data.train, data.validation, progress)
-        trainer = BertTrainer(folder.name, card, data.train, data.validation, progress, taught)
+        taught = soft_labels(card, data, progress)
+        trainer = BertTrainer(
+            folder.name, card, data.train, data.validation, progress, taught, data.extra_passages
+        )
         model, sentences = trainer.model, evidence_sentences(data.validation)
     else:
         model, trainer, sentences = set_up_rationale(folder.name, card, data, progress)

@@ -1,4 +1,4 @@
-"""Short phrases that teach a rationale network sentiment, negation and contrast.
+"""Short phrases that teach a small network sentiment, negation and contrast.
 
 Whole reviews teach little of these, since a review repeats itself. The teacher labels real
 sentences and single words. Negations and contrasts are then built from those by rule.

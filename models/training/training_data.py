@@ -24,7 +24,7 @@ class TrainingData:
         Args:
             splits: What ``split_examples`` gave.
             name: The name of their file or dataset, for the card.
-            extra_data: Further labelled datasets, for rationale networks to learn from.
+            extra_data: Further labelled datasets to learn from.
             held_out: Further datasets that the models will be measured on. No extra text or
                 made-up phrase may overlap them, nor the validation and test splits.
         """
@@ -34,6 +34,8 @@ class TrainingData:
         self._held_out_sources = held_out
         self._extra = [(Path(source).name, self._load_extra(source)) for source in extra_data]
         self.extra_texts = [text for _, texts in self._extra for text in texts]
+        self.extra_phrases = [text for text in self.extra_texts if len(text.sentences) == 1]
+        self.extra_passages = [text for text in self.extra_texts if len(text.sentences) > 1]
 
     @cached_property
     def held_out(self) -> HeldOut:
