@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import transformers
 from playwright.sync_api import expect
 from test_pages import assert_shows
 from tiny_models import build
@@ -107,3 +108,15 @@ def test_adding_using_and_unlisting_models_of_every_kind(page, tmp_path):
             f"Average precision {scores['average_precision']:.2f}"
         )
         assert labels(page) == list(example.part_documents[1].words)
+
+
+def test_a_language_model_is_added_with_labels_and_a_prompt(page, tmp_path):
+    build(folder := tmp_path / "writer", "gpt2", auto=transformers.AutoModelForCausalLM)
+    prompt, text = "Review: {text}\nIt was", "a fine film"
+    with serving(APP, tmp_path) as (url, _):
+        page.goto(f"{url}?text={text}&scale=log-odds&models=")
+        add_model(page, folder, "good, bad", prompt)
+        expect(bars(page)).to_have_count(3)
+        settle(page)
+        prompted = wordshap.load_model(folder, labels=["good", "bad"], prompt=prompt)
+        assert_shows(page, wordshap.explain(text, prompted, scale="log-odds"))

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from openpyxl import Workbook
 from playwright.sync_api import expect
 
 import wordshap
@@ -126,3 +127,38 @@ def test_a_link_waits_for_the_download_then_sort_filter_and_search(
         page.get_by_role("textbox", name="Search").fill("NEGR_101")
         page.keyboard.press("Enter")
         expect(open_row).to_contain_text("negR_101.txt")
+
+
+def test_a_sheet_a_header_row_and_an_encoding_can_be_chosen(page, tmp_path):
+    workbook = Workbook()
+    for row in (["text"], ["From the first sheet"]):
+        workbook.active.append(row)
+    second = workbook.create_sheet("Second")
+    for row in (["text", "label"], ["Review", "Sentiment"], ["A fine film", "positive"]):
+        second.append(row)
+    workbook.save(tmp_path / "book.xlsx")
+    (tmp_path / "russian.csv").write_bytes("text\nОтличный фильм\n".encode("cp1251"))
+
+    def add():
+        page.get_by_role("button", name="Add", exact=True).click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        settle(page)
+
+    with serving(APP, tmp_path) as (url, _):
+        page.goto(f"{url}/dataset")
+        press(page, "Add data")
+        page.locator("input[type=file]").set_input_files(tmp_path / "book.xlsx")
+        choose(page, "Sheet", "Second")
+        page.get_by_role("spinbutton", name="Header row").fill("2")
+        page.keyboard.press("Enter")
+        settle(page)
+        add()
+        press(page, "Add data")
+        page.locator("input[type=file]").set_input_files(tmp_path / "russian.csv")
+        expect(page.get_by_role("dialog").get_by_text("is not Unicode")).to_be_visible()
+        choose(page, "Encoding", "Cyrillic")
+        add()
+    with pytest.warns(UserWarning, match="book.xlsx"):
+        (review,) = wordshap.load_dataset("book")
+    assert (review.text, review.label) == ("A fine film", "positive")
+    assert [example.text for example in wordshap.load_dataset("russian")] == ["Отличный фильм"]
