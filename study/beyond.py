@@ -15,7 +15,6 @@ def beyond(tables: Tables) -> dict[str, str]:
     if tables["searches"].set_index("body")["pairs"].get("cnn", 0) < 2:
         return {}
     tests = tables["tests"]
-    drift = tables["drift"].set_index(["body", "arm", "measure"])["mean"].sort_index()
     cumulative = {"f1_cumulative": "cumulative F1"}
     findings = {
         "How large is the gap?": (
@@ -37,6 +36,16 @@ def beyond(tables: Tables) -> dict[str, str]:
             f" {effects(chosen(tests), cumulative)}. Less each arm's chance level, which allows for"
             f" how many words it picks, {effects(chosen(tests, 'above_chance'), cumulative)}."
         ),
+    }
+    if not chosen(tests, "frozen").empty:  # the GloVe search leaves these checks out
+        findings |= _further_checks(tables)
+    return {question: finding for question, finding in findings.items() if finding}
+
+
+def _further_checks(tables: Tables) -> dict[str, str]:
+    tests = tables["tests"]
+    drift = tables["drift"].set_index(["body", "arm", "measure"])["mean"].sort_index()
+    return {
         "Is it more than retraining noise?": _noise(tables),
         "Does the mask's drift explain it?": (
             "Under Partition's coalitions, an intrinsic CNN's generator changes its decision on"
@@ -48,7 +57,6 @@ def beyond(tables: Tables) -> dict[str, str]:
             f"With Shapley values in place of Partition's, it is {_gaps(tests, 'converged')}."
         ),
     }
-    return {question: finding for question, finding in findings.items() if finding}
 
 
 def _gaps(tests: pd.DataFrame, variant: str) -> str:

@@ -98,6 +98,11 @@ def answer(tables: Tables) -> list[str]:
         grounds.append(
             f"It also changes accuracy, by {gaps} points for {_listed(list(unequal.index))}."
         )
+    with_glove = chosen(tables["tests"], "glove").query("n > 1")
+    if "glove_trials" in searches and len(with_glove):
+        grounds.append(
+            f"In a second search, with fixed GloVe word vectors: {effects(with_glove)}."
+        )
     return [headline, *grounds, *unfinished]
 
 

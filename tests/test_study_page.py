@@ -78,7 +78,7 @@ def test_study_opens_an_unfinished_folder(page, url, tmp_path):
     press(page, "Open a folder")
     page.get_by_role("textbox", name="A study's folder").fill(str(folder))
     page.keyboard.press("Enter")
-    expect(page.get_by_text("3 of 80 pairs are done")).to_be_visible()
+    expect(page.get_by_text("43 of 120 pairs are done")).to_be_visible()
     expect(page.get_by_role("button", name="Close this folder")).to_be_visible()
     page.keyboard.press("Escape")
     for tab in ("Scores", "Hyperparameters", "Past the thesis", "Rankings"):

@@ -124,6 +124,8 @@ def test_the_report_of_a_finished_and_an_unfinished_study(unbroken, tmp_path, ca
     assert report["cnn"]["glove_effects"][0]["glove"] == pytest.approx(with_glove["correct"].mean())
     assert main(["study", "report", str(unbroken.folder)]) == 0
     assert report["answer"][0] in capsys.readouterr().out
+    assert main(["study", "report", str(arm.folder)]) == 0  # as the preset glove ends
+    assert "second seed" not in capsys.readouterr().out
 
     begun = Study(tmp_path / "begun")
     begun.begin(tiny_study.PROTOCOL, "")
