@@ -98,8 +98,8 @@ def answer(tables: Tables) -> list[str]:
         grounds.append(
             f"It also changes accuracy, by {gaps} points for {_listed(list(unequal.index))}."
         )
-    with_glove = chosen(tables["tests"], "glove").query("n > 1")
-    if "glove_trials" in searches and len(with_glove):
+    if "glove_trials" in searches and (searches["glove_pairs"] > 1).any():
+        with_glove = chosen(tables["tests"], "glove").query("n > 1")
         grounds.append(
             f"In a second search, with fixed GloVe word vectors: {effects(with_glove)}."
         )

@@ -135,6 +135,8 @@ def test_the_shipped_study_is_the_whole_standard_preset_and_its_findings_are_cur
     stored, fresh = findings(study).tables, analyse(study).tables
     assert stored["searches"]["finished"].all() and stored.keys() == fresh.keys()
     assert stored["searches"]["pairs"].tolist() == [40, 20, 20]
+    assert stored["searches"]["glove_pairs"].tolist() == [20, 10, 10]
+    assert study.glove_arm.protocol == PRESETS["glove"]
     for name, table in fresh.items():
         pd.testing.assert_frame_equal(stored[name], table, check_dtype=False, atol=1e-9)
 

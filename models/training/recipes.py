@@ -1,6 +1,7 @@
 """The settings of each shipped model, all chosen on validation data."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..registry import DEFAULT_MODEL, LABELS_ONLY, PAIRS
 from ..settings import DISTILBERT_SST2, BertSettings, RationaleSettings
@@ -53,6 +54,11 @@ NETWORKS = {
     ),
 }
 """Each body's settings, for the shipped pairs and for users' own."""
+_MOVIE_PENALTIES: dict[str, dict[str, Any]] = {
+    "cnn": {"continuity": 3.0, "phrase_kept_target": 0.52},
+    "lstm": {"continuity": 6.0, "kept_target": 0.22, "phrase_kept_target": 0.52},
+}
+"""With this much data, a generator can be made to keep whole phrases without losing its way."""
 
 
 def _for_movies(network: RationaleSettings) -> RationaleSettings:
@@ -64,6 +70,7 @@ def _for_movies(network: RationaleSettings) -> RationaleSettings:
         epochs=3,
         free_epochs=1 if network.body == "transformer" else 0.5,  # attention learns negation slowly
         ramp_epochs=0.75,
+        **_MOVIE_PENALTIES.get(network.body, {}),
     )
 
 
