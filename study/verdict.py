@@ -100,9 +100,7 @@ def answer(tables: Tables) -> list[str]:
         )
     if "glove_trials" in searches and (searches["glove_pairs"] > 1).any():
         with_glove = chosen(tables["tests"], "glove").query("n > 1")
-        grounds.append(
-            f"In a second search, with fixed GloVe word vectors: {effects(with_glove)}."
-        )
+        grounds.append(f"In a second search, with fixed GloVe word vectors: {effects(with_glove)}.")
     return [headline, *grounds, *unfinished]
 
 
