@@ -49,7 +49,7 @@ class Dots:
         means = np.asarray(self.means, dtype=float)
         unknown = np.full((2, len(means)), np.nan)
         ends = np.asarray(self.interval or unknown, dtype=float).T
-        for place in np.flatnonzero(np.isfinite(means)):
+        for place in np.flatnonzero(np.isfinite(means)).tolist():
             low, high = ends[place]
             yield Dot(
                 self.rows[place],

@@ -21,7 +21,7 @@ _SHIPPED = "shipped"
 
 
 def page() -> None:
-    summary, plot = st.container(), st.container()
+    summary, overview = st.container(), st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         study = _chosen()
         found = findings(study)
@@ -30,7 +30,7 @@ def page() -> None:
     with summary:
         study_summary.show(found.tables)
     if "tests" in found.tables:
-        with plot:
+        with overview:
             st.markdown("#### Every score, for three kinds of network")
             tests = found.tables["tests"]
             plot = once(
