@@ -121,6 +121,7 @@ def test_the_report_of_a_finished_and_an_unfinished_study(unbroken, tmp_path, ca
     assert (report["cnn"]["glove_pairs"], report["lstm"]["glove_pairs"]) == (2, 0)
     arm = unbroken.glove_arm
     with_glove = pd.concat(arm.pair("cnn", number) for number in arm.pair_numbers("cnn"))
+    assert set(with_glove["variant"]) == {"partition"}
     assert report["cnn"]["glove_effects"][0]["glove"] == pytest.approx(with_glove["correct"].mean())
     assert main(["study", "report", str(unbroken.folder)]) == 0
     assert report["answer"][0] in capsys.readouterr().out

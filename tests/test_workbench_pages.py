@@ -19,7 +19,7 @@ from wordshap.data import stored_datasets
 from wordshap.study import shipped
 
 TICKETS = (
-    "Tickets\n\nAsk;Mood\nA dull $5 *film*;0\nWonderful <b>cast</b>;1\nDull, so dull;0\nAwful;1\n"
+    "Tickets\n\nAsk;Mood\nA dull $5 *film*;0\nWonderful cast;1\nDull, so dull;0\n<b>Awful</b>;1\n"
 )
 
 
@@ -79,13 +79,13 @@ def test_from_a_spreadsheet_to_a_survey_that_outlives_a_restart(page, tmp_path, 
         expect(page.get_by_text("There is no such text")).to_be_visible()
         settle(page)
         cells.nth(2).click()
-        expect(texts).to_have_text(["Awful"])
+        expect(texts).to_have_text(["<b>Awful</b>"])
         settle(page)
         page.get_by_role("link", name="Open").click()
         expect(page.get_by_text("labelled positive, wrongly predicted negative")).to_be_visible()
         page.go_back()
         expect(page.get_by_text("Right on 3 of 4")).to_be_visible()
-        expect(texts).to_have_text(["Awful"])
+        expect(texts).to_have_text(["<b>Awful</b>"])
         settle(page)
 
         words.first.click()

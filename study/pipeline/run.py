@@ -98,6 +98,8 @@ class _Part:
     ) -> None:
         self.study, self.body, self.search = study, body, study.protocol.searches[body]
         self.corpus, self.reviews, self.glove = corpus, reviews, glove
+        if not study.protocol.sample:  # the GloVe arm has the main study's reviews, but no sample
+            self.reviews = [review._replace(sampled=False) for review in reviews]
         self.name = body if self.search.trainable else f"{body} (GloVe)"
         self.trials = {trial.number: trial for trial in study.trials(body)}
         self.pair_seconds = {
